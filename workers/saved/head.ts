@@ -51,6 +51,7 @@ const track = v.object({
   domain: text,
   unit: v.optional(v.literal('bytes')),
   derived: flag,
+  shiftNs: v.optional(v.pipe(v.number(), v.safeInteger())),
   pauseMode: v.optional(v.picklist(['trace', 'counters'])),
   pool: v.optional(
     v.object({

@@ -42,6 +42,7 @@ function savedTrack({ lanes }: Trace, track: Track): SavedTrack {
     domain,
     unit,
     derived,
+    shiftNs,
     pauseMode,
     pool,
     firstLane,
@@ -58,6 +59,7 @@ function savedTrack({ lanes }: Trace, track: Track): SavedTrack {
     domain,
     unit,
     derived,
+    shiftNs,
     pauseMode,
     pool: pool && { ...pool, largest: [...pool.largest] },
     lanes: Array.from(

@@ -4,7 +4,7 @@
 //   {"stream": 7, "bytes": 4096}   ->   <segment 1> 7 <segment 2> 4096 <segment 3> END
 //
 // A byte below 0x80 is literal text. Any other starts a segment's id.
-import { joined, upperBound, viewOf, withRoom } from '../bytes/arrays.ts';
+import { joined, upperBound, withRoom } from '../bytes/arrays.ts';
 import { ByteTable, bytesAt, type PackedBytes } from '../bytes/byte-table.ts';
 import { FAILED, JsonText, OPEN_OBJECT, QUOTE } from '../bytes/json-text.ts';
 import { VarintReader } from '../bytes/protobuf.ts';
@@ -189,62 +189,28 @@ function parseSet(json: Uint8Array): Argument[] {
   return strict ?? membersOf(text, 0) ?? [];
 }
 
-/** What `decodeShape` puts in place of a set's nth number. */
-// oxlint-disable-next-line no-control-regex -- no capture's own value looks like this
-export const NUMBER_PLACE = /^\x01(\d+)$/;
-
-interface RecordVisitor {
+export interface RecordVisitor {
   /** Called before each of a merged set's parts. */
   part(page: ArgsPage): void;
   segment(id: SegmentId): void;
-  literal(bytes: Uint8Array): void;
+  /** A number, or a list of them. */
+  literal(records: Uint8Array, start: number, end: number): void;
 }
 
 export class ArgsStore {
   private readonly firstRefs: Float64Array;
-  private readonly tableIds = new Map<PackedBytes, number>();
-  private shape = new Uint32Array(64);
-  private shapeView = viewOf(new Uint8Array(this.shape.buffer));
 
   constructor(readonly pages: readonly ArgsPage[]) {
     this.firstRefs = Float64Array.from(pages, ({ firstRef }) => firstRef);
-    for (const { segments } of pages)
-      this.tableIds.set(segments, this.tableIds.get(segments) ?? this.tableIds.size);
   }
 
-  decode(ref: ArgsRef): Argument[] {
-    return this.members(ref, (digits) => digits);
-  }
-
-  decodeShape(ref: ArgsRef): Argument[] {
-    let count = 0;
-    return this.members(ref, () => encodeText(`\x01${count++}`));
-  }
-
-  /** An id in `shapes` that sets share when they differ only in their numbers, which go into `numbers`. */
-  shapeOf(ref: ArgsRef, shapes: ByteTable, numbers: Uint8Array[]): number {
-    let length = 0;
-    const add = (word: number) => {
-      if (length === this.shape.length) {
-        this.shape = withRoom(this.shape, length + 1);
-        this.shapeView = viewOf(new Uint8Array(this.shape.buffer));
-      }
-      this.shape[length++] = word;
-    };
-    this.visit(ref, {
-      part: ({ segments }) => add(this.tableIds.get(segments)! * 4),
-      segment: (id) => add(id * 4 + 1),
-      literal: (digits) => add(numbers.push(digits) * 4 + 2),
-    });
-    return shapes.intern(this.shapeView, 0, length * 4, 0);
-  }
-
-  private members(ref: ArgsRef, textOfNumber: (digits: Uint8Array) => Uint8Array): Argument[] {
+  /** `textOfNumber` may put something else in place of each number's digits. */
+  decode(ref: ArgsRef, textOfNumber = (digits: Uint8Array) => digits): Argument[] {
     const parts: { page: ArgsPage; pieces: Uint8Array[] }[] = [];
     this.visit(ref, {
       part: (page) => parts.push({ page, pieces: [] }),
       segment: (id) => parts.at(-1)!.pieces.push(bytesAt(parts.at(-1)!.page.segments, id)),
-      literal: (digits) => parts.at(-1)!.pieces.push(textOfNumber(digits)),
+      literal: (records, start, end) => parts.at(-1)!.pieces.push(textOfNumber(records.subarray(start, end))),
     });
     const sets = parts.map(({ pieces }) => parseSet(joined(Uint8Array, pieces)));
     return sets.length === 1
@@ -252,7 +218,7 @@ export class ArgsStore {
       : [...new Map(sets.flat().map((argument) => [argument.key, argument])).values()];
   }
 
-  private visit(ref: ArgsRef, visitor: RecordVisitor): void {
+  visit(ref: ArgsRef, visitor: RecordVisitor): void {
     if (ref === 0) return;
     const page = this.pages[upperBound(this.firstRefs, ref) - 1];
     const { records } = page;
@@ -271,7 +237,7 @@ export class ArgsStore {
         if (id >= 0 && id < page.segments.tags.length) visitor.segment(id);
       } else {
         while (records[reader.at] !== END && records[reader.at] < SEGMENT) reader.at++;
-        visitor.literal(records.subarray(start, reader.at));
+        visitor.literal(records, start, reader.at);
       }
     }
   }

@@ -16,7 +16,13 @@ export function replay(trace: Trace): TraceBuilder {
   const family = new Uint32Array(ranges.label.length);
   const trackOf = new Uint32Array(ranges.label.length);
   for (const { id, key, parent, content, firstRow, rowCount, ...traits } of trace.tracks) {
-    builder.tracks.child(parent, key, { ...traits, content, order: [id], cumulative: false });
+    builder.tracks.child(parent, key, {
+      ...traits,
+      content,
+      order: [id],
+      cumulative: false,
+      shiftNs: undefined,
+    });
     for (let row = firstRow; row < firstRow + rowCount; row++) {
       if (content === 'counter') {
         builder.sample(id, samples.timeNs[row], samples.value[row]);

@@ -135,6 +135,8 @@ export interface TrackSpec {
   readonly cumulative?: boolean;
   /** Worked out from other events, so left out of the counts. */
   readonly derived?: boolean;
+  /** Of a file: how far it has been moved in time from where it was first opened. */
+  readonly shiftNs?: number;
 }
 
 export interface Track extends Readonly<TrackSpec> {
