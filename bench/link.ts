@@ -9,7 +9,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from '@playwright/test';
 import { median } from 'd3';
 import { CHROMIUM_FLAGS, chromiumPath } from '../scripts/chromium.ts';
-import { tableLines } from '../src/cli/terminal.ts';
+import { tableLines } from '../src/reports/text-table.ts';
 import { untilIdle } from './processes.ts';
 import { writeCompact } from './traces/compact.ts';
 

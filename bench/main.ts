@@ -3,7 +3,7 @@ import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { median } from 'd3';
-import { tableLines } from '../src/cli/terminal.ts';
+import { tableLines } from '../src/reports/text-table.ts';
 import { type Measurement, measure } from './measure.ts';
 import { writeCompact, writeCompactStream } from './traces/compact.ts';
 import { writeKineto } from './traces/kineto.ts';

@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { median } from 'd3';
-import { tableLines } from '../src/cli/terminal.ts';
+import { tableLines } from '../src/reports/text-table.ts';
 
 const CALLS = 1_000_000;
 const RUNS = 5;

@@ -11,6 +11,7 @@ const BYTE_UNITS = ['B', 'KiB', 'MiB', 'GiB', 'TiB', 'PiB'];
 
 export const formatCount = format(',');
 export const formatPercent = format('.1~%');
+export const formatShare = format('.0%');
 const fourDigits = format(',.4~r');
 const sixDigits = format(',.6~r');
 
@@ -36,6 +37,15 @@ export function formatExact(ns: number, unit = timeUnitFor(ns)): string {
     .match(/.../g);
   const whole = BigInt(digits.slice(0, point)).toLocaleString('en');
   return `${Math.round(ns) < 0 ? '−' : ''}${whole}${groups ? `.${groups.join('\u202f')}` : ''} ${unit.name}`;
+}
+
+export function formatChange(ns: number): string {
+  return `${ns > 0 ? '+' : ''}${formatDuration(ns)}`;
+}
+
+/** In powers of ten, as buses and memories are rated. */
+export function formatRate(bytesPerSecond: number): string {
+  return `${format('.3~s')(bytesPerSecond).replace(/(?=[^\d.]|$)/, ' ')}B/s`;
 }
 
 export function formatBytes(bytes: number): string {

@@ -16,7 +16,7 @@ const CONTROLS: readonly (readonly [keys: readonly string[], effect: string])[] 
   [['←', '→', '↑', '↓'], 'Select the previous, next, parent or first child range'],
   [['[', ']'], 'Follow a flow back or forward'],
   [['M'], 'Mark the selection, or take its mark off'],
-  [['/'], 'Search names; Enter and Shift + Enter step through them'],
+  [['/'], 'Search; Enter and Shift + Enter step through the matches'],
   [['Esc'], 'Clear the selection'],
   [['?'], 'Show this list'],
 ];

@@ -9,7 +9,7 @@ const BITS = Array.from({ length: 64 }, (_, place) => 1n << BigInt(place));
 export function MaskFilter() {
   const capture = useCapture();
   const id = useId();
-  const leftOut = useView(({ search }) => search.leftOutMaskBits);
+  const leftOut = useView(({ search }) => search.leftOutMaskBits ?? 0n);
   const used = BITS.filter((bit) => capture.summary.maskBits & bit);
   if (used.length === 0) return null;
   function toggle(bit: bigint): void {

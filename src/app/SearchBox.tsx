@@ -1,9 +1,9 @@
-import { ChevronDown, ChevronUp, Search } from 'lucide-react';
+import { Braces, ChevronDown, ChevronUp, Regex, Search as SearchIcon } from 'lucide-react';
 import { type KeyboardEvent, useRef, useState } from 'react';
-import type { Highlight } from '../../workers/query/search.ts';
+import type { Search } from '../../workers/query/search/find.ts';
 import { formatCount } from '../format.ts';
 import { useCapture, useView } from '../timeline/capture.ts';
-import { goToRange } from '../timeline/navigation.ts';
+import { chooseLauncher, goToRange } from '../timeline/navigation.ts';
 import { IconButton } from './IconButton.tsx';
 import { useShortcut } from './use-shortcut.ts';
 
@@ -11,12 +11,15 @@ export function SearchBox() {
   const capture = useCapture();
   const { queries, store } = capture;
   const field = useRef<HTMLInputElement>(null);
-  const count = useView(({ highlight, matchCount }) => (highlight.text === '' ? undefined : matchCount));
+  const count = useView(({ highlight: { text: found, minNs, maxNs, launchedBy }, matchCount }) =>
+    found !== '' || (minNs ?? maxNs ?? launchedBy) !== undefined ? matchCount : undefined,
+  );
   const highlight = useView((state) => state.highlight);
-  const text = useView((state) => state.search.text);
-  const [reached, setReached] = useState<{ highlight: Highlight; position: number }>();
+  const { text, isRegex = false, includesArguments = false } = useView((state) => state.search);
+  const error = useView((state) => state.searchError);
+  const [reached, setReached] = useState<{ highlight: Search; position: number }>();
   const searched = useRef(Promise.resolve());
-  const search = (typed: string) => (searched.current = capture.highlight({ text: typed }));
+  const search = (changes: Partial<Search>) => void (searched.current = capture.highlight(changes));
   useShortcut('/', () => field.current?.select());
 
   async function step(direction: 1 | -1): Promise<void> {
@@ -33,33 +36,57 @@ export function SearchBox() {
     if (event.key === 'Enter') void step(event.shiftKey ? -1 : 1);
     if (event.key !== 'Escape') return;
     event.currentTarget.blur();
-    void search('');
+    void chooseLauncher(capture, undefined);
   }
 
   return (
     <div className="field search-box" role="search">
-      <Search aria-hidden />
+      <SearchIcon aria-hidden />
       <input
         ref={field}
-        placeholder="Search names"
+        placeholder={includesArguments ? 'Search, with arguments' : 'Search names'}
         aria-label="Search names"
+        aria-invalid={error !== undefined}
         spellCheck={false}
         value={text}
-        onChange={(event) => void search(event.target.value)}
+        onChange={(event) => search({ text: event.target.value })}
         onKeyDown={onKeyDown}
       />
-      {count !== undefined ? (
+      {error !== undefined && (
+        <span className="flaw" role="alert" title={error}>
+          Not a pattern
+        </span>
+      )}
+      {error === undefined && count !== undefined && (
         <>
-          <output>
-            {reached?.highlight === highlight && `${formatCount(reached.position + 1)} of `}
-            {formatCount(count)}
-          </output>
+          <button
+            type="button"
+            className="link"
+            title="List the matches"
+            onClick={() => store.setState({ tab: 'Search' })}
+          >
+            <output>
+              {reached?.highlight === highlight && `${formatCount(reached.position + 1)} of `}
+              {formatCount(count)}
+            </output>
+          </button>
           <IconButton icon={ChevronUp} label="Previous match" onClick={() => void step(-1)} />
           <IconButton icon={ChevronDown} label="Next match" onClick={() => void step(1)} />
         </>
-      ) : (
-        <kbd>/</kbd>
       )}
+      {text === '' && count === undefined && <kbd>/</kbd>}
+      <IconButton
+        icon={Regex}
+        label="Regular expression"
+        aria-pressed={isRegex}
+        onClick={() => search({ isRegex: !isRegex })}
+      />
+      <IconButton
+        icon={Braces}
+        label="Search arguments too, as key=value"
+        aria-pressed={includesArguments}
+        onClick={() => search({ includesArguments: !includesArguments })}
+      />
     </div>
   );
 }

@@ -1,5 +1,7 @@
-import { Spline } from 'lucide-react';
+import { AlignStartVertical, Spline } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { ALIGNMENT_TITLES } from '../reports/ranks.ts';
+import { filesIn } from '../timeline/arrangement.ts';
 import { type Capture, useCapture, useView } from '../timeline/capture.ts';
 import { Help } from './Help.tsx';
 import { IconButton } from './IconButton.tsx';
@@ -24,6 +26,17 @@ function FlowsToggle() {
   );
 }
 
+function AlignmentNote() {
+  const { summary, store } = useCapture();
+  const label = `Aligned by ${ALIGNMENT_TITLES[useView((state) => state.alignedBy)]}`;
+  if (filesIn(summary).length < 2) return null;
+  return (
+    <IconButton icon={AlignStartVertical} label={label} onClick={() => store.setState({ tab: 'Ranks' })}>
+      {label}
+    </IconButton>
+  );
+}
+
 export function TopBar({ capture, children }: { readonly capture?: Capture; readonly children: ReactNode }) {
   return (
     <header className="top-bar">
@@ -35,6 +48,7 @@ export function TopBar({ capture, children }: { readonly capture?: Capture; read
       {capture && !capture.isPreview && (
         <div className="capture-tools" key={capture.id}>
           <SearchBox />
+          <AlignmentNote />
           <MaskFilter />
           <FlowsToggle />
           <Notices />

@@ -2,12 +2,13 @@
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { messageOf } from '../../workers/refusal.ts';
+import { harmless } from '../reports/text-table.ts';
+import { addAnalysisCommands } from './analysis/commands.ts';
 import { outputPath, siteUrl, webUrl, wholeNumber } from './parse-options.ts';
 import { type Mode, MODES } from './record/live-capture.ts';
 import { DEFAULT_LIMITS, LARGEST_SHARE_MIB } from '../server/limits.ts';
 import { type SaveFlags, withSaveOptions } from './save-options.ts';
 import type { ServeOptions } from './serve.ts';
-import { harmless } from './terminal.ts';
 
 const EXIT_REFUSED = 1;
 const EXIT_WRONG_CALL = 2;
@@ -28,24 +29,7 @@ program
     await (await import('./view.ts')).runViewer(inputs, options);
   });
 
-program
-  .command('stats')
-  .description('print time by name')
-  .argument('<input...>', INPUTS)
-  .option('--json', 'print every name as JSON, in nanoseconds')
-  .option('--top <n>', 'how many names the table shows', wholeNumber(1e9), 30)
-  .action(async (inputs: string[], options: { json?: boolean; top: number }) => {
-    await (await import('./stats.ts')).runStats(inputs, options);
-  });
-
-program
-  .command('gpu')
-  .description("print where the GPUs' time went")
-  .argument('<input...>', INPUTS)
-  .option('--json', 'print everything as JSON, in nanoseconds')
-  .action(async (inputs: string[], options: { json?: boolean }) => {
-    await (await import('./gpu.ts')).runGpu(inputs, options);
-  });
+addAnalysisCommands(program, INPUTS);
 
 withSaveOptions(program.command('convert'))
   .description('save as one capture, or as one HTML file that opens offline')

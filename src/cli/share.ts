@@ -6,7 +6,7 @@ import { apiUrl, isLoopback, LOCAL_LINK_ADVICE, shareLink } from '../share/links
 import { resolveInputs } from './inputs.ts';
 import { prepare } from './prepare.ts';
 import type { SaveFlags } from './save-options.ts';
-import { harmless } from './terminal.ts';
+import { harmless } from '../reports/text-table.ts';
 
 function say(line: string): void {
   process.stderr.write(`${harmless(line)}\n`);

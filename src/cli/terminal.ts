@@ -1,16 +1,9 @@
 import { once } from 'node:events';
 import type { Notice } from '../../workers/trace/types.ts';
 import { formatCount } from '../format.ts';
+import { harmless, tableLines } from '../reports/text-table.ts';
 
 const WRITE_BATCH_CHARACTERS = 1 << 16;
-
-/** Shows control characters as escapes, so that text from a capture cannot drive the terminal. */
-export function harmless(text: string): string {
-  return text.replaceAll(
-    /\p{Cc}/gu,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
 
 export function printNotices(notices: readonly Notice[]): void {
   for (const { message, count } of notices) {
@@ -30,17 +23,11 @@ export async function print(pieces: Iterable<string>): Promise<void> {
   process.stdout.write(batch);
 }
 
-/** Lines of a table. The first `rightAligned` columns hold numbers, and the last is never padded. */
-export function tableLines(rows: readonly (readonly string[])[], rightAligned: number): string[] {
-  const cells = rows.map((row) => row.map(harmless));
-  const widths = cells[0].map((_, column) =>
-    cells.reduce((most, row) => Math.max(most, row[column].length), 0),
-  );
-  const padded = (cell: string, column: number) =>
-    column < rightAligned
-      ? cell.padStart(widths[column])
-      : column < widths.length - 1
-        ? cell.padEnd(widths[column])
-        : cell;
-  return cells.map((row) => `${row.map(padded).join('  ')}\n`);
+/** A table after an empty line, or nothing if it has no rows. */
+export function section(
+  headings: readonly string[],
+  rows: readonly (readonly string[])[],
+  rightAligned: number,
+): string[] {
+  return rows.length > 0 ? ['\n', ...tableLines([headings, ...rows], rightAligned)] : [];
 }

@@ -1,14 +1,13 @@
+import { useCallback } from 'react';
 import { formatCount, formatDuration, plural } from '../format.ts';
-import { type Capture, useCapture } from '../timeline/capture.ts';
-import { zoomToRange } from '../timeline/navigation.ts';
+import type { Capture } from '../timeline/capture.ts';
+import { RangeLink } from './controls.tsx';
 import { Table } from './parts.tsx';
-import { useAnswer } from './use-answer.ts';
-
-const askForLocks = (queries: Capture['queries']) => queries.lockTotals();
+import { useAnswer, useScope } from './use-answer.ts';
 
 export function Locks() {
-  const capture = useCapture();
-  const locks = useAnswer(askForLocks);
+  const scope = useScope();
+  const locks = useAnswer(useCallback((queries: Capture['queries']) => queries.lockTotals(scope), [scope]));
   if (!locks) return null;
   const { listed, count } = locks;
   return (
@@ -24,9 +23,7 @@ export function Locks() {
           {listed.map((lock) => (
             <tr key={lock.worst}>
               <th scope="row">
-                <button type="button" className="link" onClick={() => void zoomToRange(capture, lock.worst)}>
-                  {lock.name}
-                </button>{' '}
+                <RangeLink range={lock.worst}>{lock.name}</RangeLink>{' '}
                 <span className="muted">{lock.process}</span>
               </th>
               <td>{formatDuration(lock.blockedNs)}</td>

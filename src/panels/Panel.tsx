@@ -1,46 +1,95 @@
 import './panel.css';
-import type { ComponentType } from 'react';
-import type { TrackSummary } from '../../workers/query/summary.ts';
+import './analysis.css';
+import { X } from 'lucide-react';
+import { type ComponentType, useMemo } from 'react';
+import type { CaptureSummary, TrackSummary } from '../../workers/query/summary.ts';
+import { IconButton } from '../app/IconButton.tsx';
 import { Splitter } from '../app/Splitter.tsx';
-import { type Tab, useCapture, useView } from '../timeline/capture.ts';
+import { formatDuration } from '../format.ts';
+import { filesIn } from '../timeline/arrangement.ts';
+import { useCapture, useView } from '../timeline/capture.ts';
+import { widthOf } from '../timeline/viewport.ts';
 import { CaptureDetails } from './CaptureDetails.tsx';
+import { followsScope, type Tab } from './choices.ts';
+import { Compare } from './compare/Compare.tsx';
 import { Frames } from './Frames.tsx';
-import { Gpu } from './Gpu.tsx';
+import { Gpu } from './gpu/Gpu.tsx';
 import { Locks } from './Locks.tsx';
 import { Log } from './Log.tsx';
 import { Marks } from './Marks.tsx';
+import { Matches } from './Matches.tsx';
 import { MeasuredSpan } from './MeasuredSpan.tsx';
 import { isMemory, Memory } from './Memory.tsx';
+import { Flame } from './names/Flame.tsx';
+import { Statistics } from './names/Statistics.tsx';
 import { RangeDetails } from './RangeDetails.tsx';
-import { Statistics } from './Statistics.tsx';
+import { Ranks } from './ranks/Ranks.tsx';
+import { Summary } from './Summary.tsx';
+import { useChosenTime } from './use-answer.ts';
 
-const MIN_PX = 36;
+const MIN_PX = 30;
 const TIMELINE_MIN_PX = 240;
 
 function Details() {
   const selection = useView((state) => state.selection);
   const measured = useView((state) => state.measured);
-  if (measured) return <MeasuredSpan span={measured} />;
-  return selection ? <RangeDetails key={selection.range} range={selection} /> : <CaptureDetails />;
+  if (selection) return <RangeDetails key={selection.range} range={selection} />;
+  return measured ? <MeasuredSpan span={measured} /> : <CaptureDetails />;
 }
 
-/** A tab shows when the capture has a track that it `needs`. */
-const TABS: readonly { name: Tab; Body: ComponentType; needs?: (track: TrackSummary) => boolean }[] = [
+const hasTrack = (passes: (track: TrackSummary) => boolean) => (summary: CaptureSummary) =>
+  summary.tracks.some(passes);
+const hasRanges = hasTrack(({ content }) => content === 'ranges');
+
+/** A tab shows when the capture has what it `needs`. */
+const TABS: readonly { name: Tab; Body: ComponentType; needs?: (summary: CaptureSummary) => boolean }[] = [
   { name: 'Details', Body: Details },
+  { name: 'Summary', Body: Summary },
+  { name: 'Search', Body: Matches },
+  { name: 'Statistics', Body: Statistics, needs: hasRanges },
+  { name: 'Flame graph', Body: Flame, needs: hasRanges },
+  { name: 'GPU', Body: Gpu, needs: ({ hasGpuWork }) => hasGpuWork },
+  { name: 'Ranks', Body: Ranks, needs: ({ hasRanks }) => hasRanks },
+  { name: 'Compare', Body: Compare, needs: (summary) => filesIn(summary).length > 1 },
+  { name: 'Frames', Body: Frames, needs: hasRanges },
+  { name: 'Locks', Body: Locks, needs: hasTrack(({ role }) => role === 'locks') },
+  { name: 'Memory', Body: Memory, needs: hasTrack(isMemory) },
+  { name: 'Log', Body: Log, needs: hasTrack(({ role }) => role === 'log') },
   { name: 'Marks', Body: Marks },
-  { name: 'Statistics', Body: Statistics, needs: ({ content }) => content === 'ranges' },
-  { name: 'GPU', Body: Gpu, needs: ({ role }) => role === 'stream' },
-  { name: 'Frames', Body: Frames, needs: ({ content }) => content === 'ranges' },
-  { name: 'Locks', Body: Locks, needs: ({ role }) => role === 'locks' },
-  { name: 'Memory', Body: Memory, needs: isMemory },
-  { name: 'Log', Body: Log, needs: ({ role }) => role === 'log' },
 ];
+
+/** Says what part of the capture the tab's figures are of. */
+function ScopeNote() {
+  const { store } = useCapture();
+  const within = useChosenTime();
+  const hidesTracks = useView(
+    ({ choices: { hidden, hiddenDomains, filter } }) => hidden.size + hiddenDomains.size > 0 || filter !== '',
+  );
+  const tracks = hidesTracks ? ', on the tracks that show' : '';
+  if (!within)
+    return (
+      <span className="scope muted ellipsis">All the time{tracks}. Drag on the timeline to narrow it.</span>
+    );
+  return (
+    <span className="scope ellipsis">
+      In the measured {formatDuration(widthOf(within))}
+      {tracks}
+      <IconButton
+        icon={X}
+        label="Cover all the time"
+        onClick={() => store.setState({ measured: undefined })}
+      />
+    </span>
+  );
+}
 
 export function Panel() {
   const { summary, store, isPreview } = useCapture();
   const heightPx = useView((state) => state.panelPx);
   const tab = useView((state) => state.tab);
-  const { Body } = TABS.find(({ name }) => name === tab)!;
+  const isBusy = useView(({ openQuestions }) => openQuestions > 0);
+  const tabs = useMemo(() => TABS.filter(({ needs }) => !needs || needs(summary)), [summary]);
+  const { name: shown, Body } = tabs.find(({ name }) => name === tab) ?? tabs[0];
   return (
     <section className="panel" aria-label="Details" style={{ height: heightPx }}>
       <Splitter
@@ -51,20 +100,23 @@ export function Panel() {
         maxPx={innerHeight - TIMELINE_MIN_PX}
         onResize={(panelPx) => store.setState({ panelPx })}
       />
-      <div className="tabs" role="tablist" aria-orientation="vertical">
-        {TABS.filter(({ needs }) => !needs || summary.tracks.some(needs)).map(({ name }) => (
-          <button
-            key={name}
-            type="button"
-            role="tab"
-            aria-selected={name === tab}
-            onClick={() => store.setState({ tab: name })}
-          >
-            {name}
-          </button>
-        ))}
+      <div className="tab-bar">
+        <div className="tabs" role="tablist">
+          {tabs.map(({ name }) => (
+            <button
+              key={name}
+              type="button"
+              role="tab"
+              aria-selected={name === shown}
+              onClick={() => store.setState({ tab: name })}
+            >
+              {name}
+            </button>
+          ))}
+        </div>
+        {followsScope(shown) && <ScopeNote />}
       </div>
-      <div className="panel-body" role="tabpanel" aria-label={tab}>
+      <div className="panel-body" role="tabpanel" aria-label={shown} aria-busy={isBusy}>
         {isPreview ? <p className="panel-note">Details come once the whole capture is here.</p> : <Body />}
       </div>
     </section>

@@ -8,6 +8,7 @@ import { chooseFrames, goToRange } from '../timeline/navigation.ts';
 import { ancestry } from '../timeline/rows.ts';
 import { Swatch } from '../timeline/Swatch.tsx';
 import { Arguments, LongText } from './Arguments.tsx';
+import { Launched } from './gpu/Launched.tsx';
 import { Fact, Section, SelectionActions } from './parts.tsx';
 
 const FLAWS = {
@@ -21,16 +22,18 @@ function RangeLinks({
   list,
   nameOf = (range) => range.shortName,
   noteOn,
+  isCounted = true,
 }: {
   readonly title: string;
   readonly list: RangeList;
   readonly nameOf?: (range: RangeSummary) => string;
   readonly noteOn: (range: RangeSummary) => string;
+  readonly isCounted?: boolean;
 }) {
   const capture = useCapture();
   if (list.count === 0) return null;
   return (
-    <Section title={list.count > 1 ? `${title} (${formatCount(list.count)})` : title}>
+    <Section title={isCounted && list.count > 1 ? `${title} (${formatCount(list.count)})` : title}>
       <ul className="range-list">
         {list.first.map((range) => (
           <li key={range.range}>
@@ -69,13 +72,16 @@ export function RangeDetails({ range }: { readonly range: Details }) {
     await chooseFrames(capture, style.kind === 'frame' ? range.track : range.stem);
     capture.store.setState({ tab: 'Frames' });
   }
+  const launch = range.launchedIn.first.at(0);
   const threadOf = (rival: RangeSummary) => tracks[tracks[rival.track].parent].name;
   return (
     <>
       <header>
         <Swatch paint={range.paint} />
         <h2 className="ellipsis">{range.shortName || '(no name)'}</h2>
-        <span className="badge">{isInstant ? 'instant' : style.kind}</span>
+        <span className="badge">
+          {isInstant ? 'instant' : range.projectionOf ? 'projection' : style.kind}
+        </span>
         {style.category && style.category !== style.kind && <span className="badge">{style.category}</span>}
         {style.severity && <span className="badge">{style.severity}</span>}
         {style.mask && <span className="badge">mask 0x{BigInt(style.mask).toString(16)}</span>}
@@ -85,7 +91,7 @@ export function RangeDetails({ range }: { readonly range: Details }) {
             .map((track) => track.name)
             .join(' › ')}
         </span>
-        {!isInstant && !style.lock && (
+        {!isInstant && !style.lock && !range.projectionOf && (
           <IconButton
             icon={Film}
             label={`Use "${range.stem}" as the frame`}
@@ -121,7 +127,16 @@ export function RangeDetails({ range }: { readonly range: Details }) {
           nameOf={threadOf}
           noteOn={(rival) => formatDuration(rival.durNs)}
         />
-        <RangeLinks title="Flows from" list={range.sources} noteOn={startsApart} />
+        <RangeLinks
+          title="Launch, and what it lies in"
+          list={range.launchedIn}
+          isCounted={false}
+          noteOn={(other) => (other === launch ? startsApart(other) : formatDuration(other.durNs))}
+        />
+        <Launched range={range} />
+        {range.sources.count > (launch ? 1 : 0) && (
+          <RangeLinks title="Flows from" list={range.sources} noteOn={startsApart} />
+        )}
         <RangeLinks title="Flows to" list={range.targets} noteOn={startsApart} />
         <Arguments args={range.args} />
         {location && (

@@ -1,21 +1,24 @@
 // The pieces that every kind of details is made of.
-import { Bookmark, Scan } from 'lucide-react';
+import { Bookmark, Flame, Scan } from 'lucide-react';
 import { Children, type ReactNode } from 'react';
 import { IconButton } from '../app/IconButton.tsx';
 import { useCapture } from '../timeline/capture.ts';
-import { fitSelection, toggleMark } from '../timeline/navigation.ts';
+import { fitSelection, selectedSpan, toggleMark } from '../timeline/navigation.ts';
 
 export function Section({
   title,
   isWide,
+  isSide,
   children,
 }: {
   readonly title: string;
   readonly isWide?: boolean;
+  /** It stands beside a table. */
+  readonly isSide?: boolean;
   readonly children: ReactNode;
 }) {
   return (
-    <section className={isWide ? 'wide' : undefined} aria-label={title}>
+    <section className={isWide ? 'wide' : isSide ? 'side' : undefined} aria-label={title}>
       <h3>{title}</h3>
       {children}
     </section>
@@ -33,8 +36,14 @@ export function Fact({ name, children }: { readonly name: string; readonly child
 
 export function SelectionActions() {
   const capture = useCapture();
+  function showFlameGraph(): void {
+    capture.store.setState({ measured: selectedSpan(capture), tab: 'Flame graph', flameFocus: [] });
+  }
   return (
     <span className="panel-actions">
+      <IconButton icon={Flame} label="Flame graph of this time" onClick={showFlameGraph}>
+        Flame graph
+      </IconButton>
       <IconButton icon={Scan} label="Fit (F)" onClick={() => fitSelection(capture)}>
         Fit
       </IconButton>

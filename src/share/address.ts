@@ -19,14 +19,14 @@ function placeIn(view: string): string {
 
 /** Follows the capture until the signal aborts, or for as long as the rest of the address is its own. */
 export function followInAddress(capture: Capture, signal: AbortSignal): void {
-  const { summary, store } = capture;
+  const { store } = capture;
   const { search } = location;
-  let recorded = encodeView(summary, store.getState());
+  let recorded = encodeView(capture.summary, store.getState());
   let timer: number | undefined;
 
   function record(): void {
     timer = undefined;
-    const view = encodeView(summary, store.getState());
+    const view = encodeView(capture.summary, store.getState());
     if (view === recorded || signal.aborted || location.search !== search) return;
     // A frame's steps would end up in the history of the page around it.
     const isStep = placeIn(view) !== placeIn(recorded) && !IS_FRAMED;
@@ -38,7 +38,7 @@ export function followInAddress(capture: Capture, signal: AbortSignal): void {
     clearTimeout(timer);
     timer = undefined;
     await applyView(capture, viewInAddress());
-    recorded = encodeView(summary, store.getState());
+    recorded = encodeView(capture.summary, store.getState());
   }
 
   const unsubscribe = store.subscribe((state, before) => {

@@ -1,38 +1,26 @@
 // The view, as the text after `#`. docs/sharing.md lists its keys; stored links depend on them.
 import * as v from 'valibot';
+import type { RangeDetails } from '../../workers/query/details.ts';
 import type { CaptureSummary } from '../../workers/query/summary.ts';
 import type { TimeSpan } from '../../workers/trace/types.ts';
-import {
-  type Capture,
-  firstViewState,
-  type Mark,
-  STATISTICS_COLUMNS,
-  TAB_NAMES,
-  type ViewState,
-} from '../timeline/capture.ts';
+import { panelChoiceEntries, panelChoicesIn, TRACK_KEY_MARK as KEY_MARK } from '../panels/choices.ts';
+import { filesIn } from '../timeline/arrangement.ts';
+import { type Capture, firstViewState, type Mark, type ViewState } from '../timeline/capture.ts';
 import { layOut } from '../timeline/rows.ts';
 import { boundsAround, clampView } from '../timeline/viewport.ts';
+import { applyArrangement, arrangementEntries } from './arrangement-link.ts';
+import { joined, numbersIn } from './link-text.ts';
 
 const VERSION = '1';
 const MAX_SIZE_PX = 4000;
-/** Every track key starts with it, so links leave it off. */
-const KEY_MARK = '~';
+/** With more files than this, each starts as one line. */
+const MAX_UNFOLDED_FILES = 8;
 
 const markSchema = v.pipe(
   v.string(),
   v.parseJson(),
   v.tuple([v.number(), v.number(), v.string(), v.string()]),
 );
-
-function joined(...parts: readonly (number | string)[]): string {
-  return parts.join('_');
-}
-
-/** Exactly `count` finite numbers, or nothing. */
-function numbersIn(text: string | null, count: number): number[] | undefined {
-  const numbers = text?.split('_').map((part) => Number(part || NaN));
-  return numbers?.length === count && numbers.every(Number.isFinite) ? numbers : undefined;
-}
 
 function spanIn(text: string | null): TimeSpan | undefined {
   const [startNs, endNs] = numbersIn(text, 2) ?? [NaN, NaN];
@@ -44,23 +32,23 @@ function framesKey({ tracks }: CaptureSummary, { frames }: ViewState): string {
   return typeof frames.source === 'string' ? `n.${frames.source}` : `t.${tracks[frames.source].key.slice(1)}`;
 }
 
+function placeOf({ tracks }: CaptureSummary, range?: RangeDetails): string {
+  if (!range) return '';
+  const { key, firstLane } = tracks[range.track];
+  return joined(key.slice(1), range.lane - firstLane, range.startNs, range.tie);
+}
+
 export function encodeView(summary: CaptureSummary, state: ViewState): string {
   const { view, choices, selection, measured, search } = state;
   const { tracks } = summary;
   const keysOf = (passes: (track: (typeof tracks)[number]) => boolean | undefined) =>
     joined(...tracks.filter(passes).map(({ key }) => key.slice(1)));
-  const selected = selection && tracks[selection.track];
   const entries = [
     ['v', VERSION],
     ['t', joined(view.startNs, view.endNs)],
     ['y', state.scrollPx || ''],
     ['size', joined(state.treePx, state.panelPx)],
-    [
-      'sel',
-      selected
-        ? joined(selected.key.slice(1), selection.lane - selected.firstLane, selection.startNs, selection.tie)
-        : '',
-    ],
+    ['sel', placeOf(summary, selection)],
     ['span', measured ? joined(measured.startNs, measured.endNs) : ''],
     ['fold', keysOf(({ key, quiet }) => !quiet && choices.collapsed.has(key))],
     ['unfold', keysOf(({ key, quiet }) => quiet && !choices.collapsed.has(key))],
@@ -69,14 +57,16 @@ export function encodeView(summary: CaptureSummary, state: ViewState): string {
     ...[...choices.hiddenDomains].map((domain) => ['domain', `.${domain}`]),
     ['filter', choices.filter],
     ['q', search.text],
+    ['regex', search.isRegex ? 1 : ''],
+    ['args', search.includesArguments ? 1 : ''],
+    ['min', search.minNs ?? ''],
+    ['max', search.maxNs ?? ''],
+    ['launched', placeOf(summary, state.launcher)],
     ['mask', search.leftOutMaskBits ? search.leftOutMaskBits.toString(16) : ''],
     ['flows', state.showsAllFlows ? 1 : ''],
     ['frames', framesKey(summary, state)],
-    ['tab', state.tab === 'Details' ? '' : state.tab],
-    ['log', state.leastSeverity === 'debug' ? '' : state.leastSeverity],
-    ['sort', state.sortedBy === 'totalNs' ? '' : state.sortedBy],
-    ['ungroup', state.groupsCounters ? '' : 1],
-    ['gpu', state.device?.slice(1) ?? ''],
+    ...panelChoiceEntries(state),
+    ...arrangementEntries(state),
     ...state.marks.map(({ startNs, endNs, name, note }) => [
       'mark',
       JSON.stringify([startNs, endNs, name, note]),
@@ -133,19 +123,18 @@ export function decodeView(
     marks: marksIn(link),
     search: {
       text: link.get('q') ?? '',
+      isRegex: link.has('regex'),
+      includesArguments: link.has('args'),
+      minNs: numbersIn(link.get('min'), 1)?.[0],
+      maxNs: numbersIn(link.get('max'), 1)?.[0],
       leftOutMaskBits: /^[\da-f]{1,16}$/.test(mask) ? BigInt(`0x${mask}`) : 0n,
     },
     showsAllFlows: link.has('flows'),
-    tab: TAB_NAMES.find((name) => name === link.get('tab')) ?? first.tab,
-    sortedBy: STATISTICS_COLUMNS.find(([figure]) => figure === link.get('sort'))?.[0] ?? first.sortedBy,
-    groupsCounters: !link.has('ungroup'),
-    device: [...keysIn('gpu')].at(0),
-    leastSeverity:
-      (['info', 'warning', 'error'] as const).find((name) => name === link.get('log')) ?? first.leastSeverity,
+    ...panelChoicesIn(link),
   };
 }
 
-async function selectionIn({ summary, queries }: Capture, text: string | null) {
+async function rangeIn({ summary, queries }: Capture, text: string | null) {
   const [key, ...place] = text?.split('_') ?? [];
   const track = summary.tracks.find((candidate) => candidate.key === KEY_MARK + key);
   const [depth, startNs, tie] = numbersIn(joined(...place), 3) ?? [];
@@ -167,20 +156,31 @@ function framesIn({ summary, queries }: Capture, text: string | null) {
   return track && queries.frames(track.id);
 }
 
+function firstLink(summary: CaptureSummary): URLSearchParams {
+  const files = filesIn(summary).map(({ key }) => key.slice(1));
+  return new URLSearchParams(
+    files.length > MAX_UNFOLDED_FILES ? { fold: joined(...files), tab: 'Ranks' } : {},
+  );
+}
+
 /** Puts a capture in the view that a link's text describes. Text of another version gives the first view. */
 export async function applyView(capture: Capture, text: string): Promise<void> {
-  const { summary, store } = capture;
   const given = new URLSearchParams(text);
-  const link = given.get('v') === VERSION ? given : new URLSearchParams();
-  const [selection, frames] = await Promise.all([
-    selectionIn(capture, link.get('sel')),
+  const link = given.get('v') === VERSION ? given : firstLink(capture.summary);
+  await applyArrangement(capture, link);
+  const { summary, store } = capture;
+  const [selection, linked, frames] = await Promise.all([
+    rangeIn(capture, link.get('sel')),
+    rangeIn(capture, link.get('launched')),
     framesIn(capture, link.get('frames')),
   ]);
+  const launcher = linked?.projectionOf ? undefined : linked;
   store.setState({
     ...decodeView(summary, link, firstViewState(summary)),
     selection,
+    launcher,
     frames,
     hover: undefined,
   });
-  await capture.highlight({});
+  await capture.highlight({ launchedBy: launcher?.range });
 }

@@ -1,9 +1,10 @@
-import { area, brushX, curveStep, type D3BrushEvent, scaleLinear, select } from 'd3';
-import { useEffect, useMemo, useRef, useState } from 'react';
+import { brushX, type D3BrushEvent, scaleLinear, select } from 'd3';
+import { useEffect, useRef, useState } from 'react';
 import type { Overview as Activity } from '../../workers/query/overview.ts';
 import { formatDuration } from '../format.ts';
 import { useCapture, useView } from './capture.ts';
 import { showSpan } from './navigation.ts';
+import { Strip } from './Strip.tsx';
 import { centredOn, clampView, widthOf } from './viewport.ts';
 
 const HEIGHT_PX = 44;
@@ -17,25 +18,6 @@ function VisibleTime() {
     <span className="visible-time">
       <strong>{visible}</strong> <span className="muted">of {formatDuration(widthOf(span))}</span>
     </span>
-  );
-}
-
-function Strip({ levels, className }: { readonly levels: Float64Array; readonly className: string }) {
-  const outline = useMemo(
-    () =>
-      area<number>(
-        (_, i) => i + 0.5,
-        1,
-        (level) => 1 - level * 0.9,
-      )
-        .curve(curveStep)
-        .digits(3)(levels),
-    [levels],
-  );
-  return (
-    <svg className={className} viewBox={`0 0 ${levels.length} 1`} preserveAspectRatio="none" aria-hidden>
-      <path d={outline!} />
-    </svg>
   );
 }
 

@@ -25,7 +25,7 @@ function NothingShown() {
   );
 }
 
-export function Timeline({ onDrawn }: { readonly onDrawn: () => void }) {
+function ArrangedTimeline({ onDrawn }: { readonly onDrawn: () => void }) {
   const capture = useCapture();
   const treePx = useView((state) => state.treePx);
   const scroller = useRef<HTMLDivElement>(null);
@@ -86,4 +86,9 @@ export function Timeline({ onDrawn }: { readonly onDrawn: () => void }) {
       <Tooltip />
     </section>
   );
+}
+
+/** Nothing drawn or fetched for one arrangement holds for the next, so it starts afresh. */
+export function Timeline({ onDrawn }: { readonly onDrawn: () => void }) {
+  return <ArrangedTimeline key={useView((state) => state.arrangementCount)} onDrawn={onDrawn} />;
 }

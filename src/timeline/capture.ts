@@ -4,12 +4,13 @@ import { createStore, type StoreApi, useStore } from 'zustand';
 import type { CounterReading } from '../../workers/query/counter-window.ts';
 import type { RangeDetails, RangePreview } from '../../workers/query/details.ts';
 import type { FrameSet } from '../../workers/query/frames.ts';
-import type { Highlight } from '../../workers/query/search.ts';
-import type { Queries } from '../../workers/query/queries.ts';
-import type { Figure } from '../../workers/query/statistics.ts';
+import type { Arrangement, Queries } from '../../workers/query/queries.ts';
+import type { Search } from '../../workers/query/search/find.ts';
 import type { CaptureSummary, TrackSummary } from '../../workers/query/summary.ts';
-import type { Severity, TimeSpan } from '../../workers/trace/types.ts';
-import { latestOnly } from './latest-only.ts';
+import type { TimeSpan } from '../../workers/trace/types.ts';
+import { type PanelChoices, panelChoicesIn } from '../panels/choices.ts';
+import type { AlignedBy } from '../reports/ranks.ts';
+import { arrangementOf } from './arrangement.ts';
 import { type Layout, layOut, RowWindow, type TrackChoices } from './rows.ts';
 import { clampView } from './viewport.ts';
 
@@ -21,38 +22,20 @@ export interface Hover {
   readonly counter?: CounterReading & { readonly track: TrackSummary };
 }
 
-export const TAB_NAMES = [
-  'Details',
-  'Marks',
-  'Statistics',
-  'GPU',
-  'Frames',
-  'Locks',
-  'Memory',
-  'Log',
-] as const;
-export type Tab = (typeof TAB_NAMES)[number];
-
-export const STATISTICS_COLUMNS: readonly (readonly [Figure, string])[] = [
-  ['count', 'Count'],
-  ['totalNs', 'Total'],
-  ['selfNs', 'Self'],
-  ['meanNs', 'Mean'],
-  ['medianNs', 'Median'],
-  ['p95Ns', 'p95'],
-  ['minNs', 'Min'],
-  ['maxNs', 'Max'],
-];
-
 export interface Mark extends TimeSpan {
   readonly name: string;
   readonly note: string;
 }
 
 const TREE_PX = 250;
-const PANEL_PX = 200;
+const PANEL_PX = 280;
 
-export interface ViewState {
+export interface ViewState extends PanelChoices {
+  /** Follows from `arrangement`, which has changed this many times. */
+  readonly summary: CaptureSummary;
+  readonly arrangement: Arrangement;
+  readonly arrangementCount: number;
+  readonly alignedBy: AlignedBy;
   readonly view: TimeSpan;
   readonly choices: TrackChoices;
   /** Follows from `choices`. */
@@ -70,16 +53,15 @@ export interface ViewState {
   readonly hover?: Hover;
   readonly showsAllFlows: boolean;
   /** What is to stand out; what the worker has got to so far; and how many events that is. */
-  readonly search: Highlight;
-  readonly highlight: Highlight;
+  readonly search: Search;
+  readonly highlight: Search;
   readonly matchCount?: number;
+  readonly searchError?: string;
+  /** The range that `search.launchedBy` stands for. */
+  readonly launcher?: RangeDetails;
   readonly frames?: FrameSet;
-  readonly tab: Tab;
-  readonly leastSeverity: Severity;
-  readonly sortedBy: Figure;
-  readonly groupsCounters: boolean;
-  /** The key of the track of the device in the GPU tab. */
-  readonly device?: string;
+  /** How many of the panel's questions await an answer. */
+  readonly openQuestions: number;
 }
 
 /** An open capture: what it holds, the worker that answers for it, and how it is being looked at. */
@@ -87,11 +69,13 @@ export interface Capture {
   readonly id: number;
   /** A preview can be looked at while the capture itself is on its way. */
   readonly isPreview: boolean;
+  /** As it is now, and as it was opened. */
   readonly summary: CaptureSummary;
+  readonly opened: CaptureSummary;
   readonly queries: Remote<Queries>;
   readonly store: StoreApi<ViewState>;
   /** Resolves once the worker has caught up with every change asked for. */
-  highlight(changes: Partial<Highlight>): Promise<void>;
+  highlight(changes: Partial<Search>): Promise<void>;
 }
 
 let captureCount = 0;
@@ -104,8 +88,12 @@ export function firstViewState(summary: CaptureSummary): ViewState {
     hiddenDomains: new Set(),
     filter: '',
   };
-  const search = { text: '', leftOutMaskBits: 0n };
+  const search = { text: '' };
   return {
+    ...panelChoicesIn(new URLSearchParams()),
+    ...arrangementOf(summary),
+    summary,
+    arrangementCount: 0,
     view: clampView(summary.firstView, summary.span),
     choices,
     layout: layOut(summary.tracks, choices),
@@ -118,25 +106,36 @@ export function firstViewState(summary: CaptureSummary): ViewState {
     showsAllFlows: false,
     search,
     highlight: search,
-    leastSeverity: 'debug',
-    sortedBy: 'totalNs',
-    groupsCounters: true,
-    tab: 'Details',
+    openQuestions: 0,
   };
 }
 
 export function createCapture(summary: CaptureSummary, queries: Remote<Queries>, isPreview = false): Capture {
   const store = createStore(() => firstViewState(summary));
-  const highlighter = latestOnly(async (highlight: Highlight) => {
-    store.setState({ highlight, matchCount: await queries.highlight(highlight) });
-  });
-  async function highlight(changes: Partial<Highlight>): Promise<void> {
-    const search = { ...store.getState().search, ...changes };
-    store.setState({ search });
-    highlighter.run(search);
-    await highlighter.idle();
+  let latest = Promise.resolve();
+  async function ask(search: Search): Promise<void> {
+    const answer = await queries.highlight(search);
+    if (store.getState().search !== search) return latest;
+    store.setState(
+      answer?.error
+        ? { searchError: answer.error }
+        : { highlight: search, matchCount: answer?.count, searchError: undefined },
+    );
   }
-  return { id: ++captureCount, isPreview, summary, queries, store, highlight };
+  return {
+    id: ++captureCount,
+    isPreview,
+    get summary() {
+      return store.getState().summary;
+    },
+    opened: summary,
+    queries,
+    store,
+    highlight(changes) {
+      store.setState(({ search }) => ({ search: { ...search, ...changes } }));
+      return (latest = ask(store.getState().search));
+    },
+  };
 }
 
 export function rowWindowOf({

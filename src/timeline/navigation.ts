@@ -33,7 +33,7 @@ export function showSpan({ store, summary }: Capture, subject: TimeSpan, view = 
 
 export function selectedSpan({ store }: Capture): TimeSpan | undefined {
   const { selection, measured } = store.getState();
-  return measured ?? (selection && spanOfRange(selection));
+  return selection ? spanOfRange(selection) : measured;
 }
 
 export function fitSelection(capture: Capture): void {
@@ -72,10 +72,12 @@ function bringIntoView(capture: Capture, placement: Omit<Placement, 'range'>): v
   else if (y + LANE_PX > heightPx) scrollTo(capture, scrollPx + y + LANE_PX - heightPx + SCROLL_MARGIN_PX);
 }
 
+/** The measured time stays, so that the list that led here does too. */
 export async function goToRange(capture: Capture, range: RangeIndex | undefined): Promise<void> {
   if (range === undefined) return;
-  await selectRange(capture, range);
-  bringIntoView(capture, capture.store.getState().selection!);
+  const selection = await capture.queries.details(range);
+  capture.store.setState({ selection });
+  bringIntoView(capture, selection);
 }
 
 export async function goToNeighbour(capture: Capture, direction: Direction): Promise<void> {
@@ -111,6 +113,32 @@ export function zoomToSpan(capture: Capture, { startNs, endNs }: TimeSpan): void
 export async function zoomToRange(capture: Capture, range: RangeIndex): Promise<void> {
   await goToRange(capture, range);
   fitSelection(capture);
+}
+
+/** Selects the range, and fits the view to the span or else to the range. */
+export async function showEvidence(
+  capture: Capture,
+  { range, span }: { range?: RangeIndex; span?: TimeSpan },
+): Promise<void> {
+  await goToRange(capture, range);
+  if (span) showSpan(capture, span, withMargin(span));
+  else fitSelection(capture);
+}
+
+/** Brings a track to the top, opened. */
+export function showTrack(capture: Capture, track: TrackId, span?: TimeSpan): void {
+  uncover(capture, track);
+  const state = capture.store.getState();
+  scrollTo(capture, state.layout.rowOfTrack[track]!.topPx - rowWindowOf(state).fixedPx);
+  if (span) showSpan(capture, span);
+}
+
+/** Makes the GPU operations that a range launched the matches, in place of any other search. */
+export async function chooseLauncher(capture: Capture, range: RangeIndex | undefined): Promise<void> {
+  capture.store.setState({
+    launcher: range === undefined ? undefined : await capture.queries.details(range),
+  });
+  await capture.highlight({ text: '', minNs: undefined, maxNs: undefined, launchedBy: range });
 }
 
 export function goToTime(capture: Capture, track: TrackId, timeNs: number): void {

@@ -1,10 +1,10 @@
+import { followsScope } from '../panels/choices.ts';
 import { type Capture, type Hover, rowWindowOf } from './capture.ts';
 import { latestOnly } from './latest-only.ts';
 import { fitSelection, moveView, selectRange } from './navigation.ts';
 import { scrollTo, toggle } from './track-choices.ts';
 import { panned, timeAt, widthOf, zoomed } from './viewport.ts';
 
-const TABS_OF_CHOSEN_TIME = ['Statistics', 'GPU'] as const;
 const DRAG_THRESHOLD_PX = 4;
 const DOUBLINGS_PER_WHEEL_PX = 1 / 100;
 /** A pinch sends many small steps and a mouse wheel a few large ones, which this tames. */
@@ -94,7 +94,7 @@ export class PointerControl {
     if (!drag.hasMoved && Math.hypot(dx, dy) < DRAG_THRESHOLD_PX) return;
     drag.hasMoved = true;
     drag.last = event;
-    const { view, widthPx, scrollPx } = capture.store.getState();
+    const { view, widthPx, scrollPx, tab } = capture.store.getState();
     if (drag.pans) {
       moveView(capture, panned(view, -dx / widthPx));
       scrollTo(capture, scrollPx - dy);
@@ -104,7 +104,7 @@ export class PointerControl {
         measured: { startNs, endNs },
         selection: undefined,
         hover: undefined,
-        tab: TABS_OF_CHOSEN_TIME.find((tab) => tab === capture.store.getState().tab) ?? 'Details',
+        tab: followsScope(tab) ? tab : 'Details',
       });
     }
   }

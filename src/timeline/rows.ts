@@ -86,7 +86,10 @@ export function layOut(tracks: readonly TrackSummary[], choices: TrackChoices): 
   const rows: Row[] = [];
   const rowOfTrack: (Row | undefined)[] = Array.from({ length: tracks.length });
   const children = group(
-    tracks.filter(({ id }) => isShown[id]),
+    // A device's projections go above its streams.
+    tracks
+      .filter(({ id }) => isShown[id])
+      .toSorted((a, b) => Number(b.isProjection ?? 0) - Number(a.isProjection ?? 0)),
     ({ parent }) => parent,
   );
   const unpinnedBelow = (parent: number) =>
@@ -105,7 +108,9 @@ export function layOut(tracks: readonly TrackSummary[], choices: TrackChoices): 
       canCollapse && choices.collapsed.has(track.key) && (choices.filter === '' || below.length === 0);
     const represented = isCollapsed ? subtreeOf(track) : [track];
     const withRanges = isCollapsed
-      ? represented.filter(({ content, laneCount }) => content === 'ranges' && laneCount > 0)
+      ? represented.filter(
+          (one) => one.content === 'ranges' && one.laneCount > 0 && (one === track || !one.isProjection),
+        )
       : [];
     const overlaid = withRanges.slice(0, MAX_OVERLAID_LANES).map(({ firstLane }) => firstLane);
     const heightPx = isCollapsed ? HEADER_PX : expandedHeightPx(track);

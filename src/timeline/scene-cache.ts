@@ -2,7 +2,7 @@ import type { CounterWindow } from '../../workers/query/counter-window.ts';
 import type { Grid } from '../../workers/query/lane-window.ts';
 import type { Paint } from '../../workers/query/paint.ts';
 import type { LaneWindow, Scene, SceneRequest } from '../../workers/query/scene.ts';
-import type { Highlight } from '../../workers/query/search.ts';
+import type { Search } from '../../workers/query/search/find.ts';
 import type { LaneIndex, TimeSpan, TrackId } from '../../workers/trace/types.ts';
 import { contains, widthOf } from './viewport.ts';
 
@@ -18,7 +18,7 @@ export interface Needs {
 export interface Wish {
   readonly view: TimeSpan;
   readonly widthPx: number;
-  readonly highlight: Highlight;
+  readonly highlight: Search;
   readonly visible: Needs;
   /** These include the visible ones. */
   readonly nearby: Needs;
@@ -27,7 +27,7 @@ export interface Wish {
 interface Entry<Window> {
   readonly window: Window;
   readonly grid: Grid;
-  readonly highlight: Highlight;
+  readonly highlight: Search;
 }
 
 function around(view: TimeSpan, marginViews: number): TimeSpan {
@@ -80,11 +80,12 @@ export class SceneCache {
     };
     const urgent = lacking(visible, view);
     const next = urgent ?? lacking(nearby, around(view, REFETCH_MARGIN_VIEWS));
-    if (next && !this.isFetching) void this.fetch({ ...next, grid }, highlight, nearby);
+    if (next && !this.isFetching)
+      void this.fetch({ ...next, grid, knownPaints: this.paints.length }, highlight, nearby);
     return !urgent;
   }
 
-  private async fetch(request: SceneRequest, highlight: Highlight, keep: Needs): Promise<void> {
+  private async fetch(request: SceneRequest, highlight: Search, keep: Needs): Promise<void> {
     this.isFetching = true;
     const scene = await this.fetchScene(request);
     this.isFetching = false;

@@ -107,7 +107,10 @@ test('the GPU tab gives the idle share, and a gap leads to its cause', async ({ 
   await app.open(STARVED_GPU);
   await page.getByRole('tab', { name: 'GPU' }).click();
   await expect(app.fact('Idle')).toHaveText('40 µs 40%');
-  await app.details.getByRole('button', { name: '40 µs' }).click();
+  await page
+    .getByRole('region', { name: 'Longest idle gaps' })
+    .getByRole('button', { name: '40 µs' })
+    .click();
   await expect.poll(() => app.spanNs()).toBeLessThan(60_000);
   await page.getByRole('tab', { name: 'Details' }).click();
   await expect(app.title).toHaveText('load batch');

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { statsOf } from '../../workers/query/stats.ts';
 import { summaryOf } from '../../workers/query/summary.ts';
 import { expectStats } from '../support/expected.js';
 import { arrowsOf, byName, dump, openAll, rangesOf, seriesOf } from '../support/open.js';
+import { statsOf } from '../support/stats.js';
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url));
 const mapValues = (object, change) =>

@@ -3,11 +3,12 @@ import { join } from 'node:path';
 import { sum } from 'd3';
 import { describe, expect, test } from 'vitest';
 import { gpuReportOf } from '../../workers/query/gpu/index.ts';
-import { statsOf } from '../../workers/query/stats.ts';
+import { finish } from '../../workers/query/pacing.ts';
 import { summaryOf } from '../../workers/query/summary.ts';
 import { CORPUS, HAS_CORPUS, NO_CORPUS } from '../support/corpus.js';
 import { expectStats } from '../support/expected.js';
 import { dump, noticesOf, open, pathOf, rangesOf } from '../support/open.js';
+import { statsOf } from '../support/stats.js';
 
 const FOLDERS_READ = /^(nsight|pytorch|trace-event)\//;
 const read = (name) => readFileSync(join(CORPUS, name));
@@ -24,7 +25,7 @@ describe.skipIf(!HAS_CORPUS)('real captures', () => {
     async (name, entry) => {
       const trace = await open(read(name));
       expectStats(statsOf(trace), entry);
-      const { devices, projection } = gpuReportOf(trace);
+      const { devices, projection } = finish(gpuReportOf(trace, { scope: {} }));
       for (const [key, wanted] of Object.entries(entry.gpu ?? {}))
         expect([key, sum(devices, (device) => device[key])]).toEqual([key, wanted]);
       expect(projection).toEqual(expect.arrayContaining(entry.projection ?? []));

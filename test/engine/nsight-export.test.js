@@ -1,8 +1,8 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { statsOf } from '../../workers/query/stats.ts';
 import { globalId, makeExport } from '../support/nsight.js';
 import { arrowsOf, byName, noticesOf, open, pathOf, rangesOf, seriesOf } from '../support/open.js';
+import { statsOf } from '../support/stats.js';
 
 const K = 'CUPTI_ACTIVITY_KIND_';
 const globalTid = globalId(10, 10);

@@ -3,7 +3,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { counterWindow } from '../../workers/query/counter-window.ts';
 import { forEachBlock } from '../../workers/query/lane-window.ts';
-import { findMatches, stepToMatch } from '../../workers/query/search.ts';
+import { finish } from '../../workers/query/pacing.ts';
+import { findMatches } from '../../workers/query/search/find.ts';
+import { textMatcher } from '../../workers/query/search/matcher.ts';
+import { stepToMatch } from '../../workers/query/search/step.ts';
 import { BlockIndex } from '../../workers/trace/block-index.ts';
 import { dump, event, noticesOf, open, rangesOf, X } from '../support/open.js';
 
@@ -157,7 +160,7 @@ test('stepping visits every match once, in time order, both ways', async () => {
       const wanted = rangesOf(trace)
         .filter(({ name }) => name.startsWith('r1'))
         .toSorted((a, b) => a.startNs - b.startNs);
-      const matches = findMatches(trace, { text: 'R1', leftOutMaskBits: 0n });
+      const matches = finish(findMatches(trace, {}, textMatcher('R1')));
       expect(matches).toHaveLength(wanted.length);
       wanted.forEach((from, i) => {
         const position = (i + step + wanted.length) % wanted.length;

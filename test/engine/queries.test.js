@@ -44,10 +44,10 @@ test('a scene shades by occupancy, and shows a lone match among many', async () 
   const scene = async () => (await queries.scene({ grid, lanes: [0], counters: [] })).lanes[0];
   const plain = await scene();
   expect([plain.startNs[0], plain.endNs[0], plain.fill[0]]).toEqual([0, 1000, Math.fround(0.401)]);
-  queries.highlight({ text: 'needle', leftOutMaskBits: 0n });
+  await queries.highlight({ text: 'needle', leftOutMaskBits: 0n });
   expect((await scene()).paint[0]).not.toBe(plain.paint[0]);
   expect((await scene()).isDimmed[0]).toBe(0);
-  queries.highlight({ text: 'absent', leftOutMaskBits: 0n });
+  await queries.highlight({ text: 'absent', leftOutMaskBits: 0n });
   expect((await scene()).isDimmed[0]).toBe(1);
 });
 
@@ -106,7 +106,9 @@ test('many flows are thinned evenly, and counted in full', async () => {
 });
 
 test.each([
-  ['void at::native::(anonymous namespace)::fill<c10::Half>(int)', 'kernel', 'fill<Half>(int)'],
+  ['void at::native::(anonymous namespace)::fill<c10::Half>(int)', 'kernel', 'fill<Half>'],
+  ['void fill<4, Op<(int)2>>(int, Op<(int)2>) [clone .kd]', 'kernel', 'fill<4, Op<(int)2>>'],
+  ['triton_fused (step 2)', 'kernel', 'triton_fused (step 2)'],
   ['cudaLaunchKernel_v7000', 'api', 'cudaLaunchKernel'],
   ['aten::add', 'cpu', 'aten::add'],
 ])('%s is shortened for its label', (name, kind, short) => {

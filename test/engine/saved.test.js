@@ -5,7 +5,6 @@ import { memorySource } from '../../workers/bytes/source.ts';
 import { demoTrace } from '../../workers/demo/index.ts';
 import { save } from '../../workers/export/save.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
-import { statsOf } from '../../workers/query/stats.ts';
 import { NumberReader, NumberWriter } from '../../workers/saved/numbers.ts';
 import { previewOf } from '../../workers/saved/preview.ts';
 import { stableKey } from '../../workers/trace/stable-key.ts';
@@ -22,6 +21,7 @@ import {
   X,
 } from '../support/open.js';
 import { savedBytes } from '../support/saved.js';
+import { statsOf } from '../support/stats.js';
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url));
 const reopened = async (trace, options) => open(await savedBytes(trace, options));

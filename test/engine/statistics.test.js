@@ -1,11 +1,15 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { statisticsCsv, statisticsTable } from '../../workers/query/statistics.ts';
+import { statisticsCsv } from '../../workers/query/names/csv.ts';
+import { spreadOf } from '../../workers/query/names/spread.ts';
+import { largest } from '../../workers/query/order.ts';
+import { finish, paced } from '../../workers/query/pacing.ts';
 import { byName, open, X } from '../support/open.js';
+import { statsOf } from '../support/stats.js';
 
 // 1 to 20 µs, out of order.
 const STEPS = Array.from({ length: 20 }, (_, i) => X(`ProfilerStep#${i}`, i * 100, ((i * 7) % 20) + 1));
-const listed = (trace, more) =>
-  statisticsTable(trace, { sortedBy: 'totalNs', groupsCounters: true, ...more }).listed;
+const listed = (trace, more) => statsOf(trace, { groupsCounters: true, ...more }).names;
 
 test("a name's figures, and its slowest range", async () => {
   const trace = await open([...STEPS, X('child', 100, 3)]);
@@ -43,9 +47,64 @@ test('it follows a time and a choice of tracks', async () => {
 });
 
 test('the CSV has nanoseconds, and no formulas', async () => {
-  expect(statisticsCsv(await open([X('=cmd("a,b")', 0, 2)]), { sortedBy: 'count' }).split('\n')).toEqual([
+  expect([...statisticsCsv(listed(await open([X('=cmd("a,b")', 0, 2)])))].join('').split('\n')).toEqual([
     'kind,domain,name,count,totalNs,selfNs,meanNs,medianNs,p95Ns,minNs,maxNs',
     `cpu,,"'=cmd(""a,b"")",1,2000,2000,2000,2000,2000,2000,2000`,
     '',
   ]);
+});
+
+test("a name's histogram, and its durations over time", async () => {
+  const trace = await open([X('a', 0, 10), X('a', 100, 10), X('b', 300, 5), X('a', 1000, 40)]);
+  const { histogram, overTime, isLogarithmic } = finish(spreadOf(trace, {}, listed(trace)[0].key));
+  const filled = (bins) => bins.flatMap(({ count, maxNs }, i) => (count > 0 ? [[i, count, maxNs]] : []));
+  expect(isLogarithmic).toBe(false);
+  expect(filled(histogram)).toEqual([
+    [0, 2, 10_000],
+    [29, 1, 40_000],
+  ]);
+  expect(filled(overTime)).toEqual([
+    [0, 1, 10_000],
+    [10, 1, 10_000],
+    [99, 1, 40_000],
+  ]);
+  expect(trace.ranges.startNs[histogram[29].slowest]).toBe(1_000_000);
+  expect(finish(spreadOf(trace, {}, 'unknown'))).toBeNull();
+});
+
+test.each([[[0, 0]], [[7]], [[0, 1, 1e6]]])('durations of %j all land in a bin', async (durations) => {
+  const trace = await open(durations.map((dur, i) => X('a', i * 2e6, dur)));
+  const { histogram } = finish(spreadOf(trace, {}, listed(trace)[0].key));
+  expect(histogram.reduce((sum, { count }) => sum + count, 0)).toBe(durations.length);
+  expect([histogram[0].fromNs, Math.round(histogram.at(-1).toNs)]).toEqual([
+    durations[0] * 1000,
+    durations.at(-1) * 1000,
+  ]);
+});
+
+test('lanes longer than one stretch of work add up', async () => {
+  const trace = await open(
+    Array.from({ length: 40_000 }, (_, i) => [X('outer', i * 10, 8), X('inner', i * 10 + 1, 3)]).flat(),
+  );
+  expect(listed(trace)).toMatchObject([
+    { count: 40_000, selfNs: 2e8 },
+    { count: 40_000, selfNs: 1.2e8 },
+  ]);
+});
+
+test('the largest values are those that a stable sort puts first', () => {
+  fc.assert(
+    fc.property(fc.array(fc.integer({ min: -3, max: 5 })), fc.nat(12), (values, most) => {
+      const sorted = [...values.keys()].toSorted((a, b) => values[b] - values[a]);
+      expect(largest(Float64Array.from(values), most)).toEqual(sorted.slice(0, most));
+    }),
+  );
+});
+
+test('endless work gives way, and is dropped when a later call overtakes it', async () => {
+  const ask = paced(function* (isEndless) {
+    while (isEndless) yield;
+    return 'done';
+  });
+  expect(await Promise.all([ask(true), ask(false)])).toEqual([undefined, 'done']);
 });

@@ -1,8 +1,8 @@
 import { describe, expect, test } from 'vitest';
 import { queriesOn } from '../../workers/query/queries.ts';
-import { statsOf } from '../../workers/query/stats.ts';
 import { arrowsOf, byName, noticesOf, rangesOf, seriesOf } from '../support/open.js';
 import { openStream, record } from '../support/stream.js';
+import { statsOf } from '../support/stats.js';
 
 const zone = (name, from, to, more) => [
   record('begin', from, { name, ...more }),
@@ -383,7 +383,7 @@ test('capture masks', async () => {
   ]);
   const queries = queriesOn(trace);
   expect([byName(trace)['Capture mask 0x6'].startNs, queries.summary().maskBits]).toEqual([0, 7n]);
-  expect([1n, 3n, 7n].map((leftOutMaskBits) => queries.highlight({ text: '', leftOutMaskBits }))).toEqual([
-    3, 2, 1,
-  ]);
+  const countWithout = async (leftOutMaskBits) =>
+    (await queries.highlight({ text: '', leftOutMaskBits })).count;
+  expect([await countWithout(1n), await countWithout(3n), await countWithout(7n)]).toEqual([3, 2, 1]);
 });

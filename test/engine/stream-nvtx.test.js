@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { statsOf } from '../../workers/query/stats.ts';
 import { byName, noticesOf, rangesOf, seriesOf } from '../support/open.js';
 import { openStream, record } from '../support/stream.js';
+import { statsOf } from '../support/stats.js';
 
 test('mark', async () => {
   const trace = await openStream([

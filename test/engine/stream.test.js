@@ -4,10 +4,10 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { rendererStream } from '../../workers/demo/renderer.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
-import { statsOf } from '../../workers/query/stats.ts';
 import { scratchFolder } from '../support/cli.js';
 import { byName, dump, noticesOf, open, openAll, rangesOf, X } from '../support/open.js';
 import { isValidRecord, openStream, record, streamOf } from '../support/stream.js';
+import { statsOf } from '../support/stats.js';
 
 const HAS_COMPILER = spawnSync('cc', ['--version']).status === 0;
 if (!HAS_COMPILER) console.warn('Skipping the C example: there is no C compiler.');

@@ -1,6 +1,5 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { statsOf } from '../../workers/query/stats.ts';
 import {
   arrowsOf,
   byName,
@@ -14,6 +13,7 @@ import {
   seriesOf,
   X,
 } from '../support/open.js';
+import { statsOf } from '../support/stats.js';
 
 const namesIn = (trace) => rangesOf(trace).map(({ name }) => name);
 const line = (name, ts, rest = '') => `{"ph":"X","name":"${name}","pid":1,"tid":1,"ts":${ts},"dur":1${rest}}`;

@@ -1,9 +1,9 @@
 import { X } from './open.js';
 
-const launch = (correlation, ts, more) =>
+export const launch = (correlation, ts, more) =>
   X('cudaLaunchKernel', ts, 1, { cat: 'cuda_runtime', args: { correlation }, ...more });
-export const gpuOp = (name, ts, dur, { cat = 'kernel', stream = 7, correlation } = {}) =>
-  X(name, ts, dur, { cat, pid: 0, tid: stream, args: { correlation, device: 0, stream } });
+export const gpuOp = (name, ts, dur, { cat = 'kernel', stream = 7, correlation, bytes } = {}) =>
+  X(name, ts, dur, { cat, pid: 0, tid: stream, args: { correlation, device: 0, stream, bytes } });
 
 /** In microseconds, the GPU is busy from 10 to 50 and from 90 to 110, and waits for the loader between. */
 export const STARVED_GPU = [
@@ -16,7 +16,67 @@ export const STARVED_GPU = [
   launch(4, 88, { tid: 2 }),
   gpuOp('gemm', 10, 30, { correlation: 1 }),
   gpuOp('ncclAllReduce', 35, 15, { stream: 20, correlation: 2 }),
-  gpuOp('Memcpy HtoD', 90, 4, { cat: 'gpu_memcpy', correlation: 3 }),
+  gpuOp('Memcpy HtoD', 90, 4, { cat: 'gpu_memcpy', correlation: 3, bytes: 8000 }),
   gpuOp('backward', 94, 10, { correlation: 4 }),
   gpuOp('orphan', 104, 6),
 ];
+
+/** One call launches 250 kernels, more than a list of flows holds. */
+export const GRAPH_LAUNCH = [
+  X('decode', 0, 100, { cat: 'user_annotation' }),
+  launch(1, 20, { name: 'hipGraphLaunch', dur: 60 }),
+  ...Array.from({ length: 250 }, (_, i) => gpuOp(`node${i}`, 100 + i * 2, 2, { correlation: 1 })),
+];
+
+/** Six steps of 99 ms of kernels each, which wait `loadMs` for their data. */
+export function training(loadMs, loader, startUs = 0) {
+  const stepUs = (loadMs + 105) * 1000;
+  return Array.from({ length: 6 }, (_, step) => {
+    const [atUs, loadedUs] = [startUs + step * stepUs, startUs + step * stepUs + loadMs * 1000];
+    return [
+      X(`ProfilerStep#${step}`, atUs, stepUs, { cat: 'user_annotation' }),
+      X(`enumerate(DataLoader)#${loader}.__next__`, atUs, loadMs * 1000, { cat: 'user_annotation' }),
+      X('forward', loadedUs, 105_000),
+      launch(step + 1, loadedUs + 10),
+      // It ends after its step, as a GPU's work does.
+      gpuOp('conv', loadedUs + 7000, 99_000, { correlation: step + 1 }),
+    ];
+  }).flat();
+}
+
+/** The start and end of each collective on two ranks, in microseconds. Each file lacks some that the other has. */
+const COLLECTIVES = [
+  [[0, 30_000], undefined],
+  [
+    [30_700, 93_400],
+    [35_559, 93_400],
+  ],
+  [undefined, [140_000, 181_000]],
+  [
+    [201_000, 213_000],
+    [204_000, 212_950],
+  ],
+  [undefined, [607_000, 646_700]],
+  [[646_715, 714_000], undefined],
+  [
+    [890_000, 933_400],
+    [890_100, 933_700],
+  ],
+];
+
+/** Compute overlaps `overlapUs` of the rank's communication. Its clock is `skewUs` ahead. */
+export function rank(which, overlapUs, skewUs = 0) {
+  const atUs = 1_700_000_000_000_000 + skewUs;
+  const own = COLLECTIVES.map((both) => both[which]).filter(Boolean);
+  const [startUs] = own.at(-1);
+  return [
+    X('train', atUs, 1_000_000),
+    ...own.map(([from, to]) =>
+      gpuOp('ncclKernel_SendRecv(ncclDevComm*)', atUs + from, to - from, { stream: 20 }),
+    ),
+    gpuOp('gemm', atUs + startUs, overlapUs),
+  ];
+}
+
+/** 14.95% of 215,385 µs, and 19.93% of 191,091. */
+export const RANKS = [rank(0, 32_200), rank(1, 38_085)];

@@ -2,7 +2,7 @@ import { memorySource } from '../../workers/bytes/source.ts';
 import { helperApi } from '../../workers/helper.ts';
 import { loadTrace } from '../../workers/load.ts';
 import { placementOf } from '../../workers/query/locate.ts';
-import { selfTimes } from '../../workers/query/self-time.ts';
+import { selfTimeOf } from '../../workers/query/self-time.ts';
 
 function toBytes(content) {
   if (content instanceof Uint8Array) return new Uint8Array(content);
@@ -36,7 +36,7 @@ export function rangesOf(trace) {
   return trace.tracks
     .filter(({ content }) => content !== 'counter')
     .flatMap((track) =>
-      Array.from(selfTimes(trace, track), (selfNs, i) => {
+      Array.from({ length: track.rowCount }, (_, i) => {
         const range = track.firstRow + i;
         const placement = placementOf(trace, range);
         return {
@@ -45,7 +45,7 @@ export function rangesOf(trace) {
           name: nameOf(trace, range),
           path: pathOf(trace, track.id),
           depth: placement.lane - track.firstLane,
-          selfNs,
+          selfNs: selfTimeOf(trace, range),
           parent: nameOf(trace, trace.ranges.parent[range]),
           args: Object.fromEntries(
             trace.args.decode(trace.ranges.args[range]).map(({ key, value }) => [key, value]),

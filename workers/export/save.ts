@@ -1,4 +1,4 @@
-import { type Counts, countsOf } from '../query/stats.ts';
+import { type Counts, countsOf } from '../query/counts.ts';
 import { writeSaved } from '../saved/write.ts';
 import type { TimeSpan, Trace } from '../trace/types.ts';
 import { repack, type SaveOptions } from './repack.ts';

@@ -2,10 +2,11 @@ import type { Argument } from '../trace/args.ts';
 import { NO_RANGE, type RangeIndex, type SourceLocation, type Style, type Trace } from '../trace/types.ts';
 import { type Arrows, arrowsOf, sourcesOf, targetsOf } from './arrows.ts';
 import { stemOf } from './frames.ts';
+import { type Launched, launchedBy, launchedIn } from './gpu/links.ts';
 import { type Placement, placementOf, tieOf } from './locate.ts';
 import { lockRivals } from './locks.ts';
 import type { Paint, Paints } from './paint.ts';
-import { selfTimes } from './self-time.ts';
+import { selfTimeOf } from './self-time.ts';
 import { shortName } from './short-name.ts';
 
 const MAX_LISTED = 200;
@@ -39,6 +40,12 @@ export interface RangeDetails extends RangePreview {
   readonly targets: RangeList;
   /** For a wait on a lock, who held it meanwhile; for a hold, who waited. */
   readonly rivals: RangeList;
+  /** For a GPU operation, its launch and the ranges around that. */
+  readonly launchedIn: RangeList;
+  readonly launched?: Launched;
+  /** An annotation's projections, and a projection's annotation. */
+  readonly projections?: RangeList;
+  readonly projectionOf?: RangeList;
   /** The name that it shares with others that differ only by a counter. */
   readonly stem: string;
   readonly args: readonly Argument[];
@@ -56,12 +63,12 @@ export function sourceLocation(name: string, args: readonly Argument[]): SourceL
 }
 
 export class Describer {
-  /** People click around one track, so its self times are kept. */
-  private lastSelfTimes?: { track: number; selfNs: Float64Array };
-
+  /** It is asked by row, and numbers the ranges that it describes from `firstRange`. */
   constructor(
-    private readonly trace: Trace,
+    readonly trace: Trace,
     private readonly paints: Paints,
+    private readonly countsOtherThreads = false,
+    readonly firstRange = 0,
   ) {}
 
   summary(range: RangeIndex): RangeSummary {
@@ -71,6 +78,7 @@ export class Describer {
     const paint = this.paints.of(label);
     return {
       ...placementOf(this.trace, range),
+      range: this.firstRange + range,
       shortName: shortName(labels.nameOf(label), style.kind),
       style,
       paint,
@@ -96,25 +104,20 @@ export class Describer {
       ...preview,
       name,
       args,
-      selfNs: this.selfNs(preview),
+      selfNs: selfTimeOf(trace, range),
       parents: this.list(parents),
       sources: this.list(inTimeOrder(sourcesOf(trace, range))),
       targets: this.list(inTimeOrder(targetsOf(trace, range))),
       rivals: this.list(lockRivals(trace, range)),
+      launchedIn: this.list(launchedIn(trace, range, this.countsOtherThreads)),
+      launched: launchedBy(trace, range, this.countsOtherThreads),
       tie: tieOf(trace, range),
       stem: stemOf(name),
       location: preview.style.location ?? sourceLocation(name, args),
     };
   }
 
-  private list(ranges: readonly RangeIndex[]): RangeList {
+  list(ranges: readonly RangeIndex[]): RangeList {
     return { first: ranges.slice(0, MAX_LISTED).map((range) => this.summary(range)), count: ranges.length };
-  }
-
-  private selfNs({ range, track }: Placement): number {
-    const { trace } = this;
-    if (this.lastSelfTimes?.track !== track)
-      this.lastSelfTimes = { track, selfNs: selfTimes(trace, trace.tracks[track]) };
-    return this.lastSelfTimes.selfNs[range - trace.tracks[track].firstRow];
   }
 }

@@ -1,10 +1,12 @@
 import type { RangeIndex, Trace, Track, TrackId } from '../trace/types.ts';
-import { rangesLabelled } from './search.ts';
-import { laneOf } from './locate.ts';
-import { percentile } from './percentile.ts';
+import { percentiles } from './order.ts';
+import { finish } from './pacing.ts';
+import { type Scope, stretchesOf, tracksIn } from './scope.ts';
+import { namesPassing } from './search/names.ts';
 
 /** A frame this many times as long as the median is a stutter. */
 const STUTTER_FACTOR = 2;
+const PERCENTS = [50, 90, 99, 100];
 const MIN_REPEATS = 3;
 const MAX_SUGGESTIONS = 12;
 /** Suggestions come from this many ranges of each of this many outer lanes. */
@@ -38,20 +40,25 @@ export function stemOf(name: string): string {
 }
 
 /** A name may be on several tracks, as on the CPU and again on the GPU. The one that has it most is taken. */
-function rangesNamed(trace: Trace, wanted: string): Uint32Array {
+function rangesNamed(trace: Trace, wanted: string, scope: Scope): Uint32Array {
+  const { labels, ranges } = trace;
   const folded = wanted.trim().toLowerCase();
-  const all = rangesLabelled(trace, (name) =>
-    [name, stemOf(name)].some((form) => form.toLowerCase() === folded),
+  const isNamed = finish(
+    namesPassing(labels, (spelled) => {
+      const name = spelled.toLowerCase();
+      return name.startsWith(folded) && (name === folded || stemOf(name) === folded);
+    }),
   );
-  let best = all.subarray(0, 0);
-  for (let first = 0; first < all.length;) {
-    const { firstRow, rowCount, content } = trace.tracks[trace.lanes.track[laneOf(trace, all[first])]];
-    let end = first;
-    while (all[end] < firstRow + rowCount) end++;
-    if (content === 'ranges' && end - first > best.length) best = all.subarray(first, end);
-    first = end;
+  let best: RangeIndex[] = [];
+  for (const track of isNamed.includes(1) ? tracksIn(trace, scope) : []) {
+    if (track.content !== 'ranges') continue;
+    const found: RangeIndex[] = [];
+    for (const { first, end } of stretchesOf(trace, track, scope.within))
+      for (let range = first; range < end; range++)
+        if (isNamed[labels.nameIds[ranges.label[range]]]) found.push(range);
+    if (found.length > best.length) best = found;
   }
-  return best;
+  return Uint32Array.from(best);
 }
 
 function outermost({ ranges: { startNs, durNs } }: Trace, candidates: Uint32Array): Uint32Array {
@@ -65,28 +72,24 @@ function outermost({ ranges: { startNs, durNs } }: Trace, candidates: Uint32Arra
     );
 }
 
-export function framesOf(trace: Trace, source: FrameSource): FrameSet | undefined {
+export function framesOf(trace: Trace, source: FrameSource, scope: Scope = {}): FrameSet | undefined {
   const rowsOf = ({ firstRow, rowCount }: Track) => new Uint32Array(rowCount).map((_, i) => firstRow + i);
   const ranges = outermost(
     trace,
-    typeof source === 'string' ? rangesNamed(trace, source) : rowsOf(trace.tracks[source]),
+    typeof source === 'string' ? rangesNamed(trace, source, scope) : rowsOf(trace.tracks[source]),
   );
   if (ranges.length === 0) return undefined;
   const column = (values: Float64Array) => Float64Array.from(ranges, (range: RangeIndex) => values[range]);
   const durNs = column(trace.ranges.durNs);
-  const reordered = durNs.slice();
-  const percentiles = [50, 90, 99, 100].map((percent) => ({
-    percent,
-    durNs: percentile(reordered, percent),
-  }));
-  const stutterNs = percentiles[0].durNs * STUTTER_FACTOR;
+  const spread = percentiles(durNs.slice(), PERCENTS).map((ns, i) => ({ percent: PERCENTS[i], durNs: ns }));
+  const stutterNs = spread[0].durNs * STUTTER_FACTOR;
   return {
     source,
     name: typeof source === 'string' ? source : trace.tracks[source].name,
     ranges,
     startNs: column(trace.ranges.startNs),
     durNs,
-    percentiles,
+    percentiles: spread,
     meanNs: durNs.reduce((a, b) => a + b) / durNs.length,
     stutterNs,
     stutters: ranges.map((_, frame) => frame).filter((frame) => durNs[frame] > stutterNs),
@@ -94,9 +97,10 @@ export function framesOf(trace: Trace, source: FrameSource): FrameSet | undefine
 }
 
 /** Names that repeat near the top of the CPU's stacks, those that take most time first. */
-export function frameSuggestions({ tracks, lanes, ranges, labels }: Trace): string[] {
+export function frameSuggestions(trace: Trace, scope: Scope = {}): string[] {
+  const { lanes, ranges, labels } = trace;
   const totals = new Map<string, { count: number; totalNs: number }>();
-  const outerLanes = tracks
+  const outerLanes = tracksIn(trace, scope)
     .filter(({ role, content }) => content === 'ranges' && (role === 'thread' || role === 'domain'))
     .flatMap(({ firstLane, laneCount }) => [firstLane, firstLane + 1, firstLane + 2].slice(0, laneCount));
   for (const lane of outerLanes.slice(0, SAMPLED_LANES)) {

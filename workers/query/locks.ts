@@ -2,6 +2,7 @@ import { cached } from '../cached.ts';
 import { type LockUse, type RangeIndex, type Trace, type Track } from '../trace/types.ts';
 import { firstReaching } from './lane-window.ts';
 import { placementOf } from './locate.ts';
+import { type Scope, stretchesOf, tracksIn } from './scope.ts';
 
 const MAX_LISTED_LOCKS = 200;
 const NO_USE = { holds: 0, heldNs: 0, blocked: 0, blockedNs: 0, longestWaitNs: 0 };
@@ -28,12 +29,15 @@ function processOf({ tracks }: Trace, locksTrack: Track): Track | undefined {
 }
 
 /** The most contended first. */
-export function lockTotals(trace: Trace): { listed: LockTotals[]; count: number } {
+export function lockTotals(trace: Trace, scope: Scope = {}): { listed: LockTotals[]; count: number } {
   const byProcess = new Map<Track | undefined, Map<number, LockTotals>>();
-  for (const track of trace.tracks.filter(({ role }) => role === 'locks')) {
+  const lockTracks = tracksIn(trace, scope).filter(({ role }) => role === 'locks');
+  for (const { track, first, end } of lockTracks.flatMap((one) => [
+    ...stretchesOf(trace, one, scope.within),
+  ])) {
     const process = processOf(trace, track);
     const locks = cached(byProcess, process, () => new Map<number, LockTotals>());
-    for (let range = track.firstRow; range < track.firstRow + track.rowCount; range++) {
+    for (let range = first; range < end; range++) {
       const { id, name, state } = lockUseOf(trace, range)!;
       const totals =
         locks.get(id) ??

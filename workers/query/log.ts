@@ -1,6 +1,7 @@
 import { lowerBound, upperBound } from '../bytes/arrays.ts';
 import { TimeSorter } from '../trace/time-order.ts';
 import { type RangeIndex, SEVERITIES, type Severity, type TimeSpan, type Trace } from '../trace/types.ts';
+import { perTrace } from './remembered.ts';
 
 const MAX_TEXT_CHARACTERS = 1000;
 
@@ -27,7 +28,7 @@ export interface LogPage {
 }
 
 /** The records of all the log tracks, as one list in time order. */
-export class Log {
+class Log {
   private listed?: { leastSeverity: Severity; ranges: Uint32Array; timeNs: Float64Array };
 
   constructor(private readonly trace: Trace) {}
@@ -63,3 +64,5 @@ export class Log {
     return { leastSeverity, ranges, timeNs: Float64Array.from(ranges, (range) => columns.startNs[range]) };
   }
 }
+
+export const logOf = perTrace((trace) => new Log(trace));

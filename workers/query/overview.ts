@@ -1,18 +1,6 @@
-import type { Kind, Trace } from '../trace/types.ts';
-import { GPU_WORK } from './gpu/ops.ts';
+import type { Trace } from '../trace/types.ts';
+import { activityOf, GPU_WORK } from './kinds.ts';
 import { forEachBlock } from './lane-window.ts';
-
-const NOT_CPU_WORK: ReadonlySet<Kind> = new Set([
-  ...GPU_WORK,
-  'gpu',
-  'os',
-  'sync',
-  'overhead',
-  'lock',
-  'frame',
-  'submit',
-  'pause',
-]);
 
 /** The capture's span, in equal buckets, each from 0 to 1. */
 export interface Overview {
@@ -23,14 +11,14 @@ export interface Overview {
 }
 
 /** Raises the level from a position on, in a list that holds each bucket's change from the one before. */
-function addStep(changes: Float64Array, position: number, rise: number): void {
+export function addStep(changes: Float64Array, position: number, rise: number): void {
   const clamped = Math.min(Math.max(position, 0), changes.length - 2);
   const bucket = Math.floor(clamped);
   changes[bucket] += rise * (bucket + 1 - clamped);
   changes[bucket + 1] += rise * (clamped - bucket);
 }
 
-function accumulated(changes: Float64Array): Float64Array {
+export function accumulated(changes: Float64Array): Float64Array {
   let level = 0;
   return changes.subarray(0, -2).map((change) => Math.max((level += change), 0));
 }
@@ -40,8 +28,8 @@ export function overviewOf(trace: Trace, bucketCount: number): Overview {
   const bucketNs = Math.max(span.endNs - span.startNs, 1) / bucketCount;
   const grid = { startNs: span.startNs, bucketNs, bucketCount };
   const [cpu, gpu] = [new Float64Array(bucketCount + 2), new Float64Array(bucketCount + 2)];
-  const changesOfStyle = labels.styles.map(({ kind }) =>
-    GPU_WORK.has(kind) ? gpu : NOT_CPU_WORK.has(kind) ? undefined : cpu,
+  const changesOfStyle = labels.styles.map((style) =>
+    GPU_WORK.has(style.kind) ? gpu : activityOf(style) === 'cpu' ? cpu : undefined,
   );
   const devices = new Set<number>();
   trace.lanes.track.forEach((track, lane) => {

@@ -2,6 +2,7 @@ import { bytesAt } from '../bytes/byte-table.ts';
 import { isDigit } from '../bytes/json-text.ts';
 import type { Labels } from '../trace/labels.ts';
 import type { Kind, LabelId } from '../trace/types.ts';
+import { isCommunication, isIdleZone } from './kinds.ts';
 
 /** Ranges of different families never share a colour. */
 export type Family = 'annotation' | 'call' | 'compute' | 'communication' | 'copy' | 'waiting' | 'trouble';
@@ -42,13 +43,6 @@ const FAMILY_OF_KIND: Record<Kind, Family> = {
   log: 'waiting',
 };
 
-/** Omniverse Kit's names for doing nothing. */
-const IDLE_ZONE = /^(Coroutine yield|Waiting\.\.\.|Running fiber|Wait for task|Thread waiting\.\.\.)$/;
-
-export function isCommunication(kernelName: string): boolean {
-  return /[nr]ccl/i.test(kernelName);
-}
-
 /** Leaves out digits, so that `step 1` and `step 2` match. */
 function shadeOf(name: Uint8Array): number {
   let hash = 0x811c9dc5;
@@ -81,7 +75,7 @@ export class Paints {
     const { kind, colour, flaw, lock, severity } = this.labels.styleOf(label);
     let family = FAMILY_OF_KIND[kind];
     if (kind === 'kernel' && isCommunication(this.labels.nameOf(label))) family = 'communication';
-    if (kind === 'cpu' && IDLE_ZONE.test(this.labels.nameOf(label))) family = 'waiting';
+    if (kind === 'cpu' && isIdleZone(this.labels.nameOf(label))) family = 'waiting';
     if (lock?.state === 'waiting') family = 'waiting';
     if (severity === 'warning') family = 'copy';
     const isTrouble =

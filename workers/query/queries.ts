@@ -1,71 +1,101 @@
 import { transfer } from 'comlink';
-import {
-  type LaneIndex,
-  NO_RANGE,
-  type RangeIndex,
-  type TimeSpan,
-  type Trace,
-  type TrackId,
-} from '../trace/types.ts';
+import { lowerBound } from '../bytes/arrays.ts';
+import type { LaneIndex, RangeIndex, TimeSpan, Trace, TrackId } from '../trace/types.ts';
+import { analysesOn } from './analyses.ts';
 import { arrowsIn } from './arrows.ts';
 import { counterAt } from './counter-window.ts';
-import { Describer } from './details.ts';
 import { type FrameSource, framesOf, frameSuggestions } from './frames.ts';
-import { devicesOf } from './gpu/index.ts';
-import { type Direction, neighbourOf, rangeAt, rangeStarting } from './locate.ts';
-import { lockTotals } from './locks.ts';
-import { Log, type LogRequest } from './log.ts';
+import { ownershipFor } from './gpu/links.ts';
+import type { Direction } from './locate.ts';
+import { type LogRequest, logOf } from './log.ts';
 import { overviewOf } from './overview.ts';
+import { paced, type Work } from './pacing.ts';
 import { Paints } from './paint.ts';
+import { type Shifts, shifted } from './ranks/files.ts';
 import { buffersOfScene, SceneMaker, type SceneRequest } from './scene.ts';
-import { type Cursor, findMatches, type Highlight, stepToMatch } from './search.ts';
-import { type StatisticsRequest, statisticsCsv, statisticsTable } from './statistics.ts';
+import type { Scope } from './scope.ts';
+import { findMatches, matcherFor, type Search } from './search/find.ts';
+import { listMatches, type MatchOrder } from './search/list.ts';
+import type { Matcher } from './search/matcher.ts';
+import { type Cursor, stepToMatch } from './search/step.ts';
 import { summaryOf } from './summary.ts';
+import { Viewed } from './viewed.ts';
 
-/** Everything that the page may ask about an open capture. */
-export function queriesOn(trace: Trace) {
-  const paints = new Paints(trace.labels);
-  const scenes = new SceneMaker(trace, paints);
-  const describer = new Describer(trace, paints);
-  const log = new Log(trace);
+const LISTED_MATCHES = 300;
+
+/** The choices that change what the timeline holds, and not just how it is looked at. */
+export interface Arrangement {
+  readonly shifts: Shifts;
+  readonly countsOtherThreads: boolean;
+}
+
+/** Everything that the page may ask about an open capture. `onShift` hears of the trace that takes its place. */
+export function queriesOn(opened: Trace, onShift?: (trace: Trace) => void) {
+  const paints = new Paints(opened.labels);
+  const scenes = new SceneMaker(paints);
+  let viewed = new Viewed(opened, false, paints);
+  let searchCount = 0;
+  const summary = () => summaryOf(viewed.trace, viewed.projected.trace);
+
+  const highlight = paced(function* (search: Search, matcher: Matcher): Work<{ count?: number }> {
+    const { trace, countsOtherThreads } = viewed;
+    const { text, minNs, maxNs, leftOutMaskBits, launchedBy } = search;
+    const narrows = text !== '' || minNs !== undefined || maxNs !== undefined || Boolean(leftOutMaskBits);
+    const found = narrows ? yield* findMatches(trace, search, matcher) : undefined;
+    const launched =
+      launchedBy === undefined
+        ? undefined
+        : ownershipFor(trace, launchedBy, countsOtherThreads).opsOf(launchedBy);
+    scenes.matches =
+      found && launched ? launched.filter((op) => found[lowerBound(found, op)] === op) : (found ?? launched);
+    return { count: scenes.matches?.length };
+  });
+
   return {
-    summary: () => summaryOf(trace),
-    overview: (bucketCount: number) => overviewOf(trace, bucketCount),
+    ...analysesOn(() => viewed, paints),
+    summary,
+    /** What was said of times and of projections before no longer holds. */
+    arrange({ shifts, countsOtherThreads }: Arrangement) {
+      viewed = new Viewed(shifted(viewed.trace, shifts), countsOtherThreads, paints);
+      onShift?.(viewed.trace);
+      return summary();
+    },
+    overview: (bucketCount: number) => overviewOf(viewed.trace, bucketCount),
     async scene(request: SceneRequest) {
-      const scene = scenes.make(request);
+      const scene = scenes.make(request, viewed.trace, viewed.projected.trace);
       return transfer(scene, buffersOfScene(scene));
     },
-    /** What the first of the lanes that has anything there holds at a time. */
-    rangeAt(lanes: readonly LaneIndex[], timeNs: number, pixelNs: number) {
-      const range = lanes
-        .map((lane) => rangeAt(trace, lane, timeNs, pixelNs))
-        .find((found) => found !== NO_RANGE);
-      return range === undefined ? undefined : describer.preview(range);
-    },
+    rangeAt: (lanes: readonly LaneIndex[], timeNs: number, pixelNs: number) =>
+      viewed.rangeAt(lanes, timeNs, pixelNs),
     counterAt: (track: TrackId, timeNs: number, pixelNs: number) =>
-      counterAt(trace, trace.tracks[track], timeNs, pixelNs),
+      counterAt(viewed.trace, viewed.trace.tracks[track], timeNs, pixelNs),
     rangeStarting: (lane: LaneIndex, startNs: number, tie: number) =>
-      rangeStarting(trace, lane, startNs, tie),
-    details: (range: RangeIndex) => describer.details(range),
-    neighbour(range: RangeIndex, direction: Direction) {
-      const other = neighbourOf(trace, range, direction);
-      return other === NO_RANGE ? undefined : other;
-    },
-    frames: (source: FrameSource) => framesOf(trace, source),
-    frameSuggestions: () => frameSuggestions(trace),
-    statistics: (request: StatisticsRequest) => statisticsTable(trace, request),
-    statisticsCsv: (request: StatisticsRequest) => statisticsCsv(trace, request),
-    gpuDevices: (within?: TimeSpan) => devicesOf(trace, within),
-    lockTotals: () => lockTotals(trace),
-    logPage: (request: LogRequest) => log.page(request),
-    arrowsIn: (span: TimeSpan) => arrowsIn(trace, span),
-    /** Later scenes dim what does not match. Returns the number of matches. */
-    highlight(wanted: Highlight) {
-      scenes.matches = findMatches(trace, wanted);
-      return scenes.matches?.length;
+      viewed.rangeStarting(lane, startNs, tie),
+    details: (range: RangeIndex) => viewed.details(range),
+    neighbour: (range: RangeIndex, direction: Direction) => viewed.neighbour(range, direction),
+    frames: (source: FrameSource) => framesOf(viewed.trace, source),
+    frameSuggestions: () => frameSuggestions(viewed.trace),
+    logPage: (request: LogRequest) => logOf(viewed.trace).page(request),
+    arrowsIn: (span: TimeSpan) => arrowsIn(viewed.trace, span),
+    /** Later scenes dim what does not match. It gives nothing if a later search overtakes it. */
+    async highlight(search: Search): Promise<{ count?: number; error?: string } | undefined> {
+      const turn = ++searchCount;
+      const matcher = await matcherFor(search).catch((error: Error) => error);
+      if (matcher instanceof Error) return { error: matcher.message };
+      return turn === searchCount ? highlight(search, matcher) : undefined;
     },
     stepToMatch: (from: Cursor, step: 1 | -1) =>
-      scenes.matches && stepToMatch(trace, scenes.matches, from, step),
+      scenes.matches && stepToMatch(viewed.trace, scenes.matches, from, step),
+    matches: paced(function* (scope: Scope, order: MatchOrder) {
+      const list = yield* listMatches(
+        viewed.trace,
+        scenes.matches ?? new Uint32Array(),
+        scope,
+        order,
+        LISTED_MATCHES,
+      );
+      return { ...list, first: list.first.map((range) => viewed.own.summary(range)) };
+    }),
   };
 }
 

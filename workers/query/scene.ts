@@ -14,6 +14,8 @@ export interface SceneRequest {
   readonly grid: Grid;
   readonly lanes: readonly LaneIndex[];
   readonly counters: readonly TrackId[];
+  /** How many paints earlier scenes have brought. */
+  readonly knownPaints?: number;
 }
 
 /** A lane's blocks, in order. A block is one range, or several that share a bucket. */
@@ -52,31 +54,31 @@ export class SceneMaker {
   /** The ranges that a search found, in order; undefined when there is no search. */
   matches: Uint32Array | undefined;
   private spare = newColumns(0);
-  private sentPaints = 0;
 
-  constructor(
-    private readonly trace: Trace,
-    private readonly paints: Paints,
-  ) {}
+  constructor(private readonly paints: Paints) {}
 
-  /** `trace` may be another with the same tracks and labels. */
-  make({ grid, lanes, counters }: SceneRequest, trace = this.trace): Scene {
+  /** The lanes past those of `trace` are those of `projected`. */
+  make({ grid, lanes, counters, knownPaints }: SceneRequest, trace: Trace, projected = trace): Scene {
     const { paints } = this;
     const room = grid.bucketCount * 2 + 2;
     if (this.spare.fill.length < room) this.spare = newColumns(room);
-    const scene = {
-      lanes: lanes.map((lane) => this.laneWindow(trace, lane, grid)),
+    const { matches } = this;
+    return {
+      lanes: lanes.map((lane) =>
+        lane < trace.lanes.track.length
+          ? this.laneWindow(trace, lane, grid, matches)
+          : this.laneWindow(projected, lane, grid, matches?.subarray(0, 0)),
+      ),
       counters: counters.map((track) => counterWindow(trace, trace.tracks[track], grid)),
-      newPaints: paints.list.slice(this.sentPaints),
+      newPaints: paints.list.slice(knownPaints),
     };
-    this.sentPaints = paints.list.length;
-    return scene;
   }
 
-  private laneWindow(trace: Trace, lane: LaneIndex, grid: Grid): LaneWindow {
-    const { paints, spare, matches } = this;
+  private laneWindow(trace: Trace, lane: LaneIndex, grid: Grid, matches?: Uint32Array): LaneWindow {
+    const { paints, spare } = this;
     const { startNs, durNs, label } = trace.ranges;
-    const isInstants = trace.tracks[trace.lanes.track[lane]].content === 'instants';
+    // A lane may be gone, if it was asked for while the projections were being made again.
+    const isInstants = trace.tracks[trace.lanes.track[lane]]?.content === 'instants';
     const namedNs = isInstants ? 0 : grid.bucketNs * NAMED_BUCKETS;
     const named: [block: number, label: number][] = [];
     let count = 0;

@@ -1,31 +1,71 @@
-import { TimeSorter } from '../trace/time-order.ts';
-import { NO_RANGE, type Trace, type Track } from '../trace/types.ts';
+// A range's self time is its duration less the union of its children.
+import { lowerBound } from '../bytes/arrays.ts';
+import { cached } from '../cached.ts';
+import { NO_RANGE, type RangeIndex, type TimeSpan, type Trace, type Track } from '../trace/types.ts';
+import { placementOf } from './locate.ts';
+import { perTrace } from './remembered.ts';
+import { ALL_TIME, clippedNs, type Stretch } from './scope.ts';
 
-/** Each of the track's ranges' duration less the union of its children, by row from the track's first. */
-export function selfTimes({ ranges }: Trace, { firstRow, rowCount }: Track): Float64Array {
-  const { startNs, durNs, parent } = ranges;
-  const selfNs = durNs.slice(firstRow, firstRow + rowCount);
-  const coveredUntilNs = new Float64Array(rowCount).fill(-Infinity);
-  /** Children must come in order of start. Returns false if this one did not. */
-  function subtract(child: number): boolean {
-    if (parent[child] === NO_RANGE) return true;
-    const at = parent[child] - firstRow;
-    const endNs = startNs[child] + durNs[child];
-    const isClear = startNs[child] >= coveredUntilNs[at];
-    selfNs[at] -= isClear ? durNs[child] : Math.max(endNs - coveredUntilNs[at], 0);
-    coveredUntilNs[at] = Math.max(coveredUntilNs[at], endNs);
-    return isClear;
+type Displaced = Map<RangeIndex, RangeIndex[]>;
+
+const displacedByTrack = perTrace(() => new Map<Track, Displaced>());
+
+/** By parent, the children that are not in the lane straight below it. Only those can overlap a sibling. */
+function displacedIn({ ranges: { parent }, lanes: { firstRange } }: Trace, track: Track): Displaced {
+  const displaced: Displaced = new Map();
+  for (let lane = track.firstLane + 2; lane < track.firstLane + track.laneCount; lane++) {
+    const [above, end] = [firstRange[lane - 1], firstRange[lane + 1]];
+    for (let child = firstRange[lane]; child < end; child++) {
+      if (parent[child] < above && parent[child] !== NO_RANGE)
+        cached(displaced, parent[child], newList).push(child);
+    }
   }
+  return displaced;
+}
 
-  // Where ranges simply nest, siblings share a lane, so row order will do.
-  let nestsSimply = true;
-  for (let row = firstRow; row < firstRow + rowCount && nestsSimply; row++) nestsSimply = subtract(row);
-  if (nestsSimply) return selfNs;
+function newList(): RangeIndex[] {
+  return [];
+}
 
-  selfNs.set(durNs.subarray(firstRow, firstRow + rowCount));
-  coveredUntilNs.fill(-Infinity);
-  const order = new Uint32Array(rowCount);
-  new TimeSorter(startNs).sortRows(order, firstRow, firstRow + rowCount);
-  for (const row of order) subtract(row);
-  return selfNs;
+function unionNs(
+  { ranges: { startNs, durNs } }: Trace,
+  rows: readonly RangeIndex[],
+  within: TimeSpan,
+): number {
+  let [totalNs, reachedNs] = [0, within.startNs];
+  for (const row of rows.toSorted((a, b) => startNs[a] - startNs[b])) {
+    totalNs += clippedNs(startNs[row], durNs[row], { startNs: reachedNs, endNs: within.endNs });
+    reachedNs = Math.max(reachedNs, startNs[row] + durNs[row]);
+  }
+  return totalNs;
+}
+
+/** Writes the self times of a stretch's ranges, as far as they lie within a span, to the start of `selfNs`. */
+export function fillSelfTimes(trace: Trace, stretch: Stretch, selfNs: Float64Array, within = ALL_TIME): void {
+  const { track, lane, first, end } = stretch;
+  const { startNs, durNs, parent } = trace.ranges;
+  const { firstRange } = trace.lanes;
+  const displaced = cached(displacedByTrack(trace), track, () => displacedIn(trace, track));
+  const belowEnd = firstRange[Math.min(lane + 2, track.firstLane + track.laneCount)];
+  const isClipped = startNs[first] < within.startNs || startNs[end - 1] + durNs[end - 1] > within.endNs;
+  let child = lowerBound(startNs, startNs[first], firstRange[lane + 1], belowEnd);
+  for (let range = first; range < end; range++) {
+    const others = displaced.size > 0 ? displaced.get(range)?.slice() : undefined;
+    let childrenNs = 0;
+    for (; child < belowEnd && parent[child] <= range; child++) {
+      if (parent[child] !== range) continue;
+      childrenNs += isClipped ? clippedNs(startNs[child], durNs[child], within) : durNs[child];
+      others?.push(child);
+    }
+    if (others) childrenNs = unionNs(trace, others, within);
+    selfNs[range - first] =
+      (isClipped ? clippedNs(startNs[range], durNs[range], within) : durNs[range]) - childrenNs;
+  }
+}
+
+export function selfTimeOf(trace: Trace, range: RangeIndex): number {
+  const { track, lane } = placementOf(trace, range);
+  const selfNs = new Float64Array(1);
+  fillSelfTimes(trace, { track: trace.tracks[track], lane, first: range, end: range + 1 }, selfNs);
+  return selfNs[0];
 }

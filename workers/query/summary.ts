@@ -1,6 +1,10 @@
 import { stableKey } from '../trace/stable-key.ts';
 import type { Notice, TimeSpan, Trace, Track } from '../trace/types.ts';
-import { type Counts, countsOf } from './stats.ts';
+import { gpuWorkOf } from './gpu/work.ts';
+import { sharesClock } from './ranks/alignment.ts';
+import { spanOfTracks } from './ranks/files.ts';
+import { hasRanks } from './ranks/ranks.ts';
+import { type Counts, countsOf } from './counts.ts';
 
 /** Work that fills more of the capture than this is not worth cropping to. */
 const MAX_CROPPED_SHARE = 0.9;
@@ -15,6 +19,8 @@ export interface TrackSummary extends Track {
   };
   /** Of a track of pauses. */
   readonly pauses?: readonly TimeSpan[];
+  /** Of annotations onto a device. Such tracks come last in the list, wherever they are shown. */
+  readonly isProjection?: boolean;
 }
 
 /** What the page holds of a capture. The events stay in the worker. */
@@ -28,11 +34,16 @@ export interface CaptureSummary {
   /** Every bit that some event's capture mask has. */
   readonly maskBits: bigint;
   readonly counts: Counts;
+  readonly hasGpuWork: boolean;
+  readonly hasRanks: boolean;
+  readonly sharesClock: boolean;
   readonly notices: readonly Notice[];
 }
 
 /** The program's own work, without the start-up and shutdown in which only the profiler and the OS show. */
-export function firstViewOf({ tracks, lanes, ranges, samples, labels, span }: Trace): TimeSpan {
+export function firstViewOf(trace: Trace, tracks = trace.tracks): TimeSpan {
+  const { lanes, ranges, samples, labels } = trace;
+  const span = tracks === trace.tracks ? trace.span : spanOfTracks(trace, tracks, trace.span);
   let [startNs, endNs] = [Infinity, -Infinity];
   const isQuiet: boolean[] = [];
   for (const { id, parent, quiet = false, content, firstRow, rowCount, firstLane, laneCount } of tracks) {
@@ -71,17 +82,25 @@ function trackSummary({ ranges, samples, sampleValues }: Trace, track: Track): T
   };
 }
 
-export function summaryOf(trace: Trace): CaptureSummary {
+export function summaryOf(trace: Trace, projected = trace): CaptureSummary {
   const { title, span, extent, originNs, notices } = trace;
   return {
     title,
-    tracks: trace.tracks.map((track) => ({ ...trackSummary(trace, track), key: stableKey(track.key) })),
+    tracks: projected.tracks.map((track, id) => ({
+      ...(id < trace.tracks.length
+        ? trackSummary(trace, trace.tracks[id])
+        : { ...track, isProjection: true }),
+      key: stableKey(track.key),
+    })),
     span,
     extent,
     firstView: firstViewOf(trace),
     originNs,
     maskBits: trace.labels.styles.reduce((bits, { mask }) => bits | BigInt(mask ?? 0), 0n),
     counts: countsOf(trace),
+    hasGpuWork: gpuWorkOf(trace).length > 0,
+    hasRanks: hasRanks(trace),
+    sharesClock: sharesClock(trace),
     notices,
   };
 }

@@ -208,7 +208,7 @@ export async function previewOf(source: ByteSource, onScene: () => void): Promis
     return traceOfSketch(front, sketch);
   }
 
-  const scenes = new SceneMaker(coarse, new Paints(labels));
+  const scenes = new SceneMaker(new Paints(labels));
   const queries = queriesOn(coarse);
   return {
     ...queries,

@@ -1,6 +1,6 @@
 import { encodeText } from '../bytes/text.ts';
 import type { Repacked } from '../export/repack.ts';
-import { countsOf } from '../query/stats.ts';
+import { countsOf } from '../query/counts.ts';
 import { firstViewOf } from '../query/summary.ts';
 import { stableKey } from '../trace/stable-key.ts';
 import type { Trace, Track } from '../trace/types.ts';

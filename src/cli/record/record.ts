@@ -1,5 +1,5 @@
 import { messageOf, Refusal } from '../../../workers/refusal.ts';
-import { harmless } from '../terminal.ts';
+import { harmless } from '../../reports/text-table.ts';
 import { finish } from './finish.ts';
 import { recorderLibrary } from './library.ts';
 import { type Mode, newHead } from './live-capture.ts';

@@ -1,7 +1,10 @@
-import { cached } from '../../cached.ts';
-import { type LabelId, NO_RANGE, type RangeIndex, type TimeSpan, type Trace } from '../../trace/types.ts';
-import { isCommunication } from '../paint.ts';
-import { launchOf } from './ops.ts';
+import { type LabelId, NO_RANGE, type TimeSpan, type Trace } from '../../trace/types.ts';
+import { isCommunication } from '../kinds.ts';
+import { perTrace } from '../remembered.ts';
+import { ALL_TIME } from '../scope.ts';
+import type { Ops } from './work.ts';
+
+export const [COMPUTE, COMMUNICATION, COPY] = [1, 2, 3];
 
 export interface DeviceTime {
   readonly ops: number;
@@ -14,55 +17,54 @@ export interface DeviceTime {
   readonly copyNs: number;
 }
 
-/** The stretches of time, in order, in which any of the ranges is open. */
-export function unionOf({ ranges }: Trace, rows: readonly RangeIndex[], within?: TimeSpan): TimeSpan[] {
-  const [starts, ends] = [new Float64Array(rows.length), new Float64Array(rows.length)];
-  rows.forEach((row, i) => {
-    starts[i] = Math.max(ranges.startNs[row], within?.startNs ?? -Infinity);
-    ends[i] = Math.min(ranges.startNs[row] + ranges.durNs[row], within?.endNs ?? Infinity);
-  });
-  starts.sort();
-  ends.sort();
-  // With each sorted alone, nothing is open between the nth end and a later start after it.
-  const stretches: TimeSpan[] = [];
-  for (let first = 0, last = 0; last < rows.length; last++) {
-    if (starts[last + 1] <= ends[last]) continue;
-    stretches.push({ startNs: starts[first], endNs: ends[last] });
-    first = last + 1;
-  }
-  return stretches;
-}
-
-function lengthOf(stretches: readonly TimeSpan[]): number {
-  return stretches.reduce((total, { startNs, endNs }) => total + (endNs - startNs), 0);
-}
-
-/** `busy` is the union of `ops`. */
-export function deviceTime(
-  trace: Trace,
-  ops: readonly RangeIndex[],
-  busy: readonly TimeSpan[],
-  within?: TimeSpan,
-): DeviceTime {
-  const { ranges, labels } = trace;
-  const [compute, communication, copies]: RangeIndex[][] = [[], [], []];
-  const listOfLabel = new Map<LabelId, RangeIndex[]>();
-  function listFor(label: LabelId): RangeIndex[] {
+/** Gives what the operations with a label are for: one of the three above. */
+export const purposesOf = perTrace(({ labels }) => {
+  const known = new Uint8Array(labels.size);
+  function purposeOf(label: LabelId): number {
     const { kind } = labels.styleOf(label);
-    if (kind === 'memcpy' || kind === 'memset') return copies;
-    return kind === 'kernel' && isCommunication(labels.nameOf(label)) ? communication : compute;
+    if (kind === 'memcpy' || kind === 'memset') return COPY;
+    return kind === 'kernel' && isCommunication(labels.nameOf(label)) ? COMMUNICATION : COMPUTE;
   }
-  for (const op of ops) cached(listOfLabel, ranges.label[op], () => listFor(ranges.label[op])).push(op);
-  const timeIn = (rows: readonly RangeIndex[]) => lengthOf(unionOf(trace, rows, within));
-  const [computeNs, communicationNs] = [timeIn(compute), timeIn(communication)];
+  return (label: LabelId) => (known[label] ||= purposeOf(label));
+});
+
+/** The length of the union of stretches of time that come in order of start. */
+export class Union {
+  lengthNs = 0;
+  reachedNs = -Infinity;
+
+  add(startNs: number, endNs: number): void {
+    if (endNs <= this.reachedNs) return;
+    this.lengthNs += endNs - Math.max(startNs, this.reachedNs);
+    this.reachedNs = endNs;
+  }
+}
+
+export function deviceTime(trace: Trace, ops: Ops, within: TimeSpan = ALL_TIME): DeviceTime {
+  const { startNs, durNs, label } = trace.ranges;
+  const purposeOf = purposesOf(trace);
+  const byPurpose = Array.from({ length: COPY + 1 }, () => new Union());
+  const [busy, kernels] = [new Union(), new Union()];
+  let launchedOps = 0;
+  for (let row = 0; row < ops.range.length; row++) {
+    const op = ops.range[row];
+    const fromNs = Math.max(startNs[op], within.startNs);
+    const toNs = Math.min(startNs[op] + durNs[op], within.endNs);
+    const purpose = purposeOf(label[op]);
+    busy.add(fromNs, toNs);
+    byPurpose[purpose].add(fromNs, toNs);
+    if (purpose !== COPY) kernels.add(fromNs, toNs);
+    if (ops.launch[row] !== NO_RANGE) launchedOps++;
+  }
+  const [computeNs, communicationNs] = [byPurpose[COMPUTE].lengthNs, byPurpose[COMMUNICATION].lengthNs];
   return {
-    ops: ops.length,
-    launchedOps: ops.filter((op) => launchOf(trace, op) !== NO_RANGE).length,
-    spanNs: busy.at(-1)!.endNs - busy[0].startNs,
-    busyNs: lengthOf(busy),
+    ops: ops.range.length,
+    launchedOps,
+    spanNs: busy.reachedNs - Math.max(startNs[ops.range[0]], within.startNs),
+    busyNs: busy.lengthNs,
     computeNs,
     communicationNs,
-    overlapNs: communicationNs && computeNs + communicationNs - timeIn(compute.concat(communication)),
-    copyNs: timeIn(copies),
+    overlapNs: computeNs + communicationNs - kernels.lengthNs,
+    copyNs: byPurpose[COPY].lengthNs,
   };
 }

@@ -1,58 +1,102 @@
-import {
-  NO_RANGE,
-  NO_TRACK,
-  type RangeIndex,
-  type TimeSpan,
-  type Trace,
-  type TrackId,
-} from '../../trace/types.ts';
-import { firstReaching } from '../lane-window.ts';
-import { enclosingTrack, launchOf, threadOf } from './ops.ts';
+// When a device was idle, and what the thread that next gave it work was doing meanwhile.
+import { cached } from '../../cached.ts';
+import { NO_RANGE, NO_TRACK, type RangeIndex, type TimeSpan, type Trace } from '../../trace/types.ts';
+import { isAnnotation } from '../kinds.ts';
+import { type GroupId, nameGroupsOf } from '../names/groups.ts';
+import { largest } from '../order.ts';
+import type { Work } from '../pacing.ts';
+import { clippedNs } from '../scope.ts';
+import { shortName } from '../short-name.ts';
+import { openOnThread } from './threads.ts';
+import { type Ops, threadOf } from './work.ts';
 
-const LISTED_GAPS = 10;
+const LISTED = 10;
+/** Causes are added up over this many of the longest gaps. */
+const EXPLAINED_GAPS = 5000;
+
+/** The shortest range on that thread that covers over half of a gap. */
+export interface Meanwhile {
+  readonly range: RangeIndex;
+  readonly name: string;
+  readonly shortName: string;
+  readonly thread: string;
+  /** The shortest annotation that does, unless that is the range itself. */
+  readonly annotation?: string;
+}
 
 export interface IdleGap extends TimeSpan {
-  /** The shortest range that covers over half of the gap, on the thread that launched the work after it. */
-  readonly meanwhile?: { readonly range: RangeIndex; readonly name: string; readonly thread: string };
+  readonly meanwhile?: Meanwhile;
 }
 
-function shortestCovering(trace: Trace, thread: TrackId, gap: TimeSpan): RangeIndex {
-  const { lanes, ranges, tracks } = trace;
-  const halfNs = (gap.endNs - gap.startNs) / 2;
-  let shortest = NO_RANGE;
-  lanes.track.forEach((track, lane) => {
-    if (tracks[track].content !== 'ranges' || enclosingTrack(trace, track, 'thread') !== thread) return;
-    // Whatever covers over half of the gap covers its middle.
-    const range = firstReaching(trace, lane, gap.startNs + halfNs);
-    if (range >= lanes.firstRange[lane + 1]) return;
-    const [startNs, durNs] = [ranges.startNs[range], ranges.durNs[range]];
-    const coveredNs = Math.min(startNs + durNs, gap.endNs) - Math.max(startNs, gap.startNs);
-    if (coveredNs > halfNs && (shortest === NO_RANGE || durNs <= ranges.durNs[shortest])) shortest = range;
-  });
-  return shortest;
+/** The gaps during one name, with its counters grouped. */
+export interface IdleCause {
+  readonly name: string;
+  readonly shortName: string;
+  count: number;
+  totalNs: number;
+  readonly longest: Required<IdleGap>;
 }
 
-/** `busy` is the union of `ops`. */
-export function longestGaps(trace: Trace, ops: readonly RangeIndex[], busy: readonly TimeSpan[]): IdleGap[] {
+export interface Idleness {
+  readonly gaps: readonly IdleGap[];
+  readonly idleCauses: readonly IdleCause[];
+}
+
+function meanwhileOf(trace: Trace, gap: TimeSpan, nextLaunch: RangeIndex): Meanwhile | undefined {
   const { ranges, labels, tracks } = trace;
-  const lengths = Float64Array.from(busy.slice(1), ({ startNs }, i) => startNs - busy[i].endNs);
-  const leastNs = lengths.toSorted().at(-LISTED_GAPS) ?? 0;
-  return [...lengths.keys()]
-    .filter((i) => lengths[i] >= leastNs)
-    .toSorted((a, b) => lengths[b] - lengths[a])
-    .slice(0, LISTED_GAPS)
-    .map((i) => {
-      const gap = { startNs: busy[i].endNs, endNs: busy[i + 1].startNs };
-      const launch = launchOf(
-        trace,
-        ops.find((op) => ranges.startNs[op] === gap.endNs)!,
-      );
-      const thread = launch === NO_RANGE ? NO_TRACK : threadOf(trace, launch);
-      const range = thread === NO_TRACK ? NO_RANGE : shortestCovering(trace, thread, gap);
-      if (range === NO_RANGE) return gap;
-      return {
-        ...gap,
-        meanwhile: { range, name: labels.nameOf(ranges.label[range]), thread: tracks[thread].name },
-      };
+  const thread = nextLaunch === NO_RANGE ? NO_TRACK : threadOf(trace, nextLaunch);
+  if (thread === NO_TRACK) return undefined;
+  // Whatever covers over half of the gap covers its middle.
+  const halfNs = (gap.endNs - gap.startNs) / 2;
+  const covering = openOnThread(trace, thread, gap.startNs + halfNs).filter(
+    (open) => clippedNs(ranges.startNs[open], ranges.durNs[open], gap) > halfNs,
+  );
+  if (covering.length === 0) return undefined;
+  const [range] = covering;
+  const name = labels.nameOf(ranges.label[range]);
+  const annotation = covering.find((open) => isAnnotation(labels.styleOf(ranges.label[open]))) ?? range;
+  return {
+    range,
+    name,
+    shortName: shortName(name, labels.styleOf(ranges.label[range]).kind),
+    thread: tracks[thread].name,
+    annotation: annotation === range ? undefined : labels.nameOf(ranges.label[annotation]),
+  };
+}
+
+/** By operation: how long the device had been idle when it started. */
+function idleBefore({ ranges: { startNs, durNs } }: Trace, { range }: Ops): Float64Array {
+  const idleNs = new Float64Array(range.length);
+  let reachedNs = startNs[range[0]];
+  for (let row = 0; row < range.length; row++) {
+    idleNs[row] = Math.max(startNs[range[row]] - reachedNs, 0);
+    reachedNs = Math.max(reachedNs, startNs[range[row]] + durNs[range[row]]);
+  }
+  return idleNs;
+}
+
+export function* idlenessOf(trace: Trace, ops: Ops): Work<Idleness> {
+  const groups = nameGroupsOf(trace, true);
+  const idleNs = idleBefore(trace, ops);
+  const gaps: IdleGap[] = [];
+  const causes = new Map<GroupId, IdleCause>();
+  for (const row of largest(idleNs, EXPLAINED_GAPS).filter((one) => idleNs[one] > 0)) {
+    const endNs = trace.ranges.startNs[ops.range[row]];
+    const gap = { startNs: endNs - idleNs[row], endNs };
+    const meanwhile = meanwhileOf(trace, gap, ops.launch[row]);
+    if (gaps.length < LISTED) gaps.push({ ...gap, meanwhile });
+    if (!meanwhile) continue;
+    const group = groups.ofRange(meanwhile.range);
+    const cause = cached(causes, group, () => {
+      const { name, shortName: short } = groups.shown(group);
+      return { name, shortName: short, count: 0, totalNs: 0, longest: { ...gap, meanwhile } };
     });
+    cause.count++;
+    cause.totalNs += idleNs[row];
+    yield;
+  }
+  return {
+    gaps,
+    idleCauses: [...causes.values()].toSorted((a, b) => b.totalNs - a.totalNs).slice(0, LISTED),
+  };
 }

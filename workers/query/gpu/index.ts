@@ -1,45 +1,101 @@
 // Where the GPUs' time went. docs/gpu.md defines each figure.
+import { sum } from 'd3';
 import { stableKey } from '../../trace/stable-key.ts';
-import { NO_TRACK, type RangeIndex, type TimeSpan, type Trace, type TrackId } from '../../trace/types.ts';
-import { type DeviceTime, deviceTime, unionOf } from './device-time.ts';
-import { type IdleGap, longestGaps } from './idle-gaps.ts';
-import { opsByDevice } from './ops.ts';
-import { type Projection, projectionOf } from './projection.ts';
+import type { Trace } from '../../trace/types.ts';
+import type { Work } from '../pacing.ts';
+import { pathTo, type Scope } from '../scope.ts';
+import { type DeviceTime, deviceTime } from './device-time.ts';
+import { type Idleness, idlenessOf } from './idle-gaps.ts';
+import { type LaunchLatency, launchLatencyOf } from './latency.ts';
+import { opsByName, type OpTotals } from './ops-by-name.ts';
+import { projectedByName, type ProjectedTotals, projectionOf, unownedIn } from './projection.ts';
+import { gpuWorkIn, type Ops } from './work.ts';
 
-export interface Device extends DeviceTime {
+const LISTED_ANNOTATIONS = 100;
+
+export interface DeviceName {
   /** Its track's key, as links hold it. */
   readonly key: string;
   readonly label: string;
   /** The tracks above it, which tell apart devices with one label. */
   readonly owner: string;
-  readonly gaps: readonly IdleGap[];
 }
 
-function pathTo(trace: Trace, track: TrackId): string[] {
-  if (track === NO_TRACK) return [];
-  const { parent, name, detail } = trace.tracks[track];
-  return [...pathTo(trace, parent), detail ? `${name} ${detail}` : name];
+export interface Device extends DeviceName, DeviceTime, Idleness {
+  readonly kernels: readonly OpTotals[];
+  readonly copies: readonly OpTotals[];
+  readonly launchLatency?: LaunchLatency;
+  /** What no annotation owns: if each owns only its own thread's launches, and if it owns its process's. */
+  readonly unowned: Record<'byThread' | 'byProcess', { readonly count: number; readonly totalNs: number }>;
 }
 
-function describeDevices(trace: Trace, byDevice: Map<TrackId, RangeIndex[]>, within?: TimeSpan): Device[] {
-  return [...byDevice].map(([track, ops]) => {
-    const busy = unionOf(trace, ops, within);
-    const { key, name, parent } = trace.tracks[track];
-    return {
-      key: stableKey(key),
-      label: name,
-      owner: pathTo(trace, parent).join(' › '),
-      ...deviceTime(trace, ops, busy, within),
-      gaps: longestGaps(trace, ops, busy),
-    };
-  });
+export interface GpuRequest {
+  readonly scope: Scope;
+  readonly countsOtherThreads?: boolean;
+  readonly groupsCounters?: boolean;
 }
 
-export function devicesOf(trace: Trace, within?: TimeSpan): Device[] {
-  return describeDevices(trace, opsByDevice(trace, within), within);
+export function deviceName(trace: Trace, { device }: Ops): DeviceName {
+  const { key, name, parent } = trace.tracks[device];
+  return { key: stableKey(key), label: name, owner: pathTo(trace, parent).join(' › ') };
 }
 
-export function gpuReportOf(trace: Trace): { devices: Device[] } & Projection {
-  const byDevice = opsByDevice(trace);
-  return { devices: describeDevices(trace, byDevice), ...projectionOf(trace, [...byDevice.values()].flat()) };
+function* describeDevice(trace: Trace, ops: Ops, { within }: Scope): Work<Device> {
+  const idleness = yield* idlenessOf(trace, ops);
+  const times = { ...deviceTime(trace, ops, within), launchLatency: launchLatencyOf(trace, ops) };
+  yield;
+  const byName = opsByName(trace, ops, within);
+  yield;
+  const [byThread, byProcess] = [false, true].map((others) =>
+    unownedIn(trace, ops, projectionOf(trace, others), within),
+  );
+  return { ...deviceName(trace, ops), ...times, ...idleness, ...byName, unowned: { byThread, byProcess } };
+}
+
+export interface DeviceReport {
+  readonly all: readonly DeviceName[];
+  readonly device?: Device;
+  readonly annotations: readonly ProjectedTotals[];
+}
+
+/** The device with that key, or else the first. */
+export function* deviceReportOf(trace: Trace, request: GpuRequest, key?: string): Work<DeviceReport> {
+  const { scope, countsOtherThreads, groupsCounters } = request;
+  const work = gpuWorkIn(trace, scope);
+  const all = work.map((ops) => deviceName(trace, ops));
+  const ops = work.at(
+    Math.max(
+      all.findIndex((name) => name.key === key),
+      0,
+    ),
+  );
+  if (!ops) return { all, annotations: [] };
+  const device = yield* describeDevice(trace, ops, scope);
+  const pieces = projectionOf(trace, countsOtherThreads).pieces.filter(
+    (piece) => piece.device === ops.device,
+  );
+  return {
+    all,
+    device,
+    annotations: projectedByName(trace, pieces, scope, groupsCounters).slice(0, LISTED_ANNOTATIONS),
+  };
+}
+
+export interface GpuReport {
+  readonly devices: readonly Device[];
+  readonly projection: readonly ProjectedTotals[];
+  readonly unownedOps: number;
+}
+
+export function* gpuReportOf(
+  trace: Trace,
+  { scope, countsOtherThreads, groupsCounters }: GpuRequest,
+): Work<GpuReport> {
+  const devices: Device[] = [];
+  for (const ops of gpuWorkIn(trace, scope)) devices.push(yield* describeDevice(trace, ops, scope));
+  return {
+    devices,
+    projection: projectedByName(trace, projectionOf(trace, countsOtherThreads).pieces, scope, groupsCounters),
+    unownedOps: sum(devices, ({ unowned }) => unowned[countsOtherThreads ? 'byProcess' : 'byThread'].count),
+  };
 }

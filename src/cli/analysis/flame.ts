@@ -1,0 +1,110 @@
+import { group } from 'd3';
+import type { BranchFacts } from '../../../workers/query/flame/branches.ts';
+import { callTreeOf } from '../../../workers/query/flame/call-tree.ts';
+import { type FlameBar, type FlameGraph, flameGraphOf } from '../../../workers/query/flame/graph.ts';
+import { relativesOf } from '../../../workers/query/flame/relatives.ts';
+import { stacksOf } from '../../../workers/query/flame/stacks.ts';
+import type { Activity } from '../../../workers/query/kinds.ts';
+import type { NameScope } from '../../../workers/query/names/totals.ts';
+import { finish } from '../../../workers/query/pacing.ts';
+import { Paints } from '../../../workers/query/paint.ts';
+import { Refusal } from '../../../workers/refusal.ts';
+import type { Trace } from '../../../workers/trace/types.ts';
+import { formatCount, formatDuration, formatPercent } from '../../format.ts';
+import { titleOf } from '../../reports/statistics.ts';
+import { harmless, tableLines } from '../../reports/text-table.ts';
+import { print } from '../terminal.ts';
+import { toJson } from './json.ts';
+import { type AnalysisFlags, openScope } from './open.ts';
+
+/** The table leaves out what is smaller. */
+const MIN_SHARE = 0.01;
+
+export interface FlameFlags extends AnalysisFlags {
+  readonly bottomUp?: boolean;
+  readonly of?: Activity;
+  readonly name?: string;
+  readonly folded?: boolean;
+  readonly group: boolean;
+}
+
+const factsOf = ({ kind, domain, name, timeNs, count }: BranchFacts) => ({
+  kind,
+  domain,
+  name,
+  timeNs,
+  count,
+});
+
+function lines(
+  title: string,
+  rows: readonly (BranchFacts & { depth?: number })[],
+  wholeNs: number,
+): string[] {
+  const cells = rows.map((row) => [
+    formatDuration(row.timeNs),
+    formatPercent(row.timeNs / wholeNs || 0),
+    formatCount(row.count),
+    '  '.repeat(row.depth ?? 0) + titleOf(row),
+  ]);
+  return tableLines([['Time', 'Share', 'Count', title], ...cells], 3);
+}
+
+/** Each bar straight before those below it. */
+function depthFirst({ bars }: FlameGraph): FlameBar[] {
+  const children = group(bars.keys(), (i) => bars[i].parent);
+  const below = (parent: number): FlameBar[] =>
+    (children.get(parent) ?? []).flatMap((i) => [bars[i], ...below(i)]);
+  return below(-1);
+}
+
+function* folded(trace: Trace, scope: NameScope): Iterable<string> {
+  for (const { names, selfNs } of stacksOf(finish(callTreeOf(trace, scope))))
+    yield `${harmless(names.map((name) => name.replaceAll(';', ':')).join(';'))} ${Math.round(selfNs)}\n`;
+}
+
+function relatives(trace: Trace, scope: NameScope, wanted: string, asJson?: boolean): string[] {
+  const { groups } = finish(callTreeOf(trace, scope));
+  const found = groups.names.findIndex(
+    ({ name }, id) => name === wanted || groups.shown(id).shortName === wanted,
+  );
+  const name = found >= 0 && finish(relativesOf(trace, scope, groups.keyOf(found)));
+  if (!name) throw new Refusal(`No range is called "${wanted}". Spell it as rangescope flame prints it.`);
+  if (asJson)
+    return [
+      toJson({ ...factsOf(name), callers: name.callers.map(factsOf), callees: name.callees.map(factsOf) }),
+      '\n',
+    ];
+  return [
+    ...lines('Name', [name], name.timeNs),
+    '\n',
+    ...lines('Caller', name.callers, name.timeNs),
+    '\n',
+    ...lines('Callee', name.callees, name.timeNs),
+  ];
+}
+
+export async function runFlame(inputs: readonly string[], flags: FlameFlags): Promise<void> {
+  const { trace, scope: chosen } = await openScope(inputs, flags);
+  const scope = { ...chosen, groupsCounters: flags.group };
+  if (flags.folded) return print(folded(trace, scope));
+  if (flags.name !== undefined) return print(relatives(trace, scope, flags.name, flags.json));
+  const graph = finish(
+    flameGraphOf(trace, new Paints(trace.labels), { scope, activity: flags.of, isBottomUp: flags.bottomUp }),
+  );
+  const { activity, totalNs } = graph;
+  if (flags.of && activity !== flags.of) throw new Refusal(`There are no ranges for --of ${flags.of} here.`);
+  const bars = depthFirst(graph);
+  if (flags.json)
+    return print([
+      toJson({ of: activity, totalNs, bars: bars.map((bar) => ({ depth: bar.depth, ...factsOf(bar) })) }),
+      '\n',
+    ]);
+  return print(
+    lines(
+      'Name',
+      bars.filter(({ width }) => width >= MIN_SHARE),
+      totalNs,
+    ),
+  );
+}

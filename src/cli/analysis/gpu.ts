@@ -1,0 +1,94 @@
+import { type Device, type GpuReport, gpuReportOf } from '../../../workers/query/gpu/index.ts';
+import type { OpTotals } from '../../../workers/query/gpu/ops-by-name.ts';
+import { finish } from '../../../workers/query/pacing.ts';
+import { formatCount, formatDuration, formatExact, formatRate, plural } from '../../format.ts';
+import { describeUnowned, sharesOf } from '../../reports/gpu.ts';
+import { titleOf } from '../../reports/statistics.ts';
+import { harmless } from '../../reports/text-table.ts';
+import { print, section } from '../terminal.ts';
+import { toJson } from './json.ts';
+import { type AnalysisFlags, openScope } from './open.ts';
+
+const LISTED = 5;
+const LISTED_ANNOTATIONS = 15;
+
+export interface GpuFlags extends AnalysisFlags {
+  readonly otherThreads?: boolean;
+  readonly group?: boolean;
+}
+
+function totalsSection(title: string, rows: readonly OpTotals[]): string[] {
+  const cells = rows.map((row) => [
+    formatDuration(row.totalNs),
+    formatCount(row.count),
+    titleOf(row) + (row.bytesPerSecond ? `, at ${formatRate(row.bytesPerSecond)}` : ''),
+  ]);
+  return section(['On the GPU', 'Count', title], cells, 2);
+}
+
+function* deviceLines(device: Device, otherThreads: boolean): Iterable<string> {
+  const {
+    label,
+    owner,
+    ops,
+    spanNs,
+    gaps,
+    idleCauses,
+    kernels,
+    copies,
+    launchLatency: latency,
+    unowned,
+  } = device;
+  yield `${harmless(owner ? `${label} of ${owner}` : label)}: ${plural(ops, 'operation')} over ${formatDuration(spanNs)}\n`;
+  yield* section(
+    ['Time', 'Share', ''],
+    sharesOf(device).map(({ name, time, share }) => [time, share, name]),
+    2,
+  );
+  yield* section(
+    ['Idle for', 'Gaps', 'While the launching thread was in'],
+    idleCauses
+      .slice(0, LISTED)
+      .map(({ totalNs, count, shortName }) => [formatDuration(totalNs), formatCount(count), shortName]),
+    2,
+  );
+  yield* section(
+    ['Idle for', 'From', 'Meanwhile'],
+    gaps.map(({ startNs, endNs, meanwhile }) => [
+      formatDuration(endNs - startNs),
+      formatExact(startNs),
+      meanwhile ? `${meanwhile.shortName}, on ${meanwhile.thread}` : '',
+    ]),
+    2,
+  );
+  yield* totalsSection('Kernel', kernels.slice(0, LISTED));
+  yield* totalsSection('Copy', copies.slice(0, LISTED));
+  yield '\n';
+  if (latency) {
+    const [median, p95, most] = [latency.medianNs, latency.p95Ns, latency.maxNs].map(formatDuration);
+    yield `Launch latency: median ${median}, p95 ${p95}, max ${most}.\n`;
+  }
+  const gained = otherThreads ? 0 : unowned.byThread.count - unowned.byProcess.count;
+  yield `${describeUnowned(device, otherThreads)}${gained > 0 ? ` With --other-threads, ${formatCount(gained)} of them have an owner.` : ''}\n`;
+}
+
+function* asText({ devices, projection }: GpuReport, otherThreads: boolean): Iterable<string> {
+  if (devices.length === 0) yield 'The capture has no kernels, copies or memsets.\n';
+  for (const [i, device] of devices.entries()) {
+    if (i > 0) yield '\n';
+    yield* deviceLines(device, otherThreads);
+  }
+  yield* totalsSection(
+    otherThreads ? "Annotation, with other threads' launches" : 'Annotation',
+    projection.slice(0, LISTED_ANNOTATIONS),
+  );
+}
+
+export async function runGpu(inputs: readonly string[], flags: GpuFlags): Promise<void> {
+  const { trace, scope } = await openScope(inputs, flags);
+  const { otherThreads: countsOtherThreads = false, group: groupsCounters } = flags;
+  const report = finish(gpuReportOf(trace, { scope, countsOtherThreads, groupsCounters }));
+  await print(
+    flags.json ? [toJson({ ...report, countsOtherThreads }), '\n'] : asText(report, countsOtherThreads),
+  );
+}

@@ -1,0 +1,42 @@
+import { finish } from '../../../workers/query/pacing.ts';
+import { sharesClock } from '../../../workers/query/ranks/alignment.ts';
+import { ranksReportOf } from '../../../workers/query/ranks/report.ts';
+import { formatCount, formatExact, plural } from '../../format.ts';
+import { ALIGNMENT_TITLES, fitOf, RANK_COLUMNS, rankCells } from '../../reports/ranks.ts';
+import { print, section } from '../terminal.ts';
+import { toJson } from './json.ts';
+import { type AnalysisFlags, openScope } from './open.ts';
+
+export async function runRanks(
+  inputs: readonly string[],
+  flags: AnalysisFlags & { top: number },
+): Promise<void> {
+  const { trace, scope } = await openScope(inputs, flags);
+  const report = finish(ranksReportOf(trace, scope, flags.json ? undefined : flags.top));
+  const { ranks, collectives } = report;
+  const isShifted =
+    flags.offset !== undefined || (!flags.align && ranks.some(({ shiftNs }) => shiftNs !== 0));
+  const alignedBy = isShifted ? 'offsets' : (flags.align ?? (sharesClock(trace) ? 'clock' : 'start'));
+  if (flags.json)
+    return print([toJson({ alignedBy, ...report, ranks: ranks.map(({ track: _, ...rank }) => rank) }), '\n']);
+  return print([
+    `${plural(ranks.length, 'rank')}, aligned by ${ALIGNMENT_TITLES[alignedBy]}. ${fitOf(report, alignedBy)}\n`,
+    ...section(
+      [...RANK_COLUMNS, 'Offset', 'Rank'],
+      ranks.map((rank) => [...rankCells(rank), formatExact(rank.shiftNs), rank.name]),
+      RANK_COLUMNS.length + 1,
+    ),
+    ...section(
+      ['Late by', 'At', 'Ranks', 'Last', 'First', 'Collective'],
+      collectives.map(({ lateNs, startNs, rankCount, lastRank, firstRank, name }) => [
+        formatExact(lateNs),
+        formatExact(startNs),
+        formatCount(rankCount),
+        lastRank,
+        firstRank,
+        name,
+      ]),
+      3,
+    ),
+  ]);
+}

@@ -1,0 +1,68 @@
+import { placementOf } from '../../../workers/query/locate.ts';
+import { finish } from '../../../workers/query/pacing.ts';
+import { pathTo } from '../../../workers/query/scope.ts';
+import { findMatches, matcherFor } from '../../../workers/query/search/find.ts';
+import { listMatches, type MatchOrder } from '../../../workers/query/search/list.ts';
+import { shortName } from '../../../workers/query/short-name.ts';
+import { Refusal } from '../../../workers/refusal.ts';
+import type { RangeIndex, Trace } from '../../../workers/trace/types.ts';
+import { formatCount, formatDuration, formatExact } from '../../format.ts';
+import { tableLines } from '../../reports/text-table.ts';
+import { print } from '../terminal.ts';
+import { jsonWithRows } from './json.ts';
+import { type AnalysisFlags, openScope } from './open.ts';
+
+export interface SearchFlags extends AnalysisFlags {
+  readonly regex?: boolean;
+  readonly args?: boolean;
+  readonly min?: number;
+  readonly max?: number;
+  readonly sort: MatchOrder['by'];
+  readonly top: number;
+}
+
+function* described(trace: Trace, ranges: readonly RangeIndex[]) {
+  for (const range of ranges) {
+    const { startNs, durNs, track } = placementOf(trace, range);
+    const label = trace.ranges.label[range];
+    const { kind } = trace.labels.styleOf(label);
+    const { domain = '' } = trace.tracks[track];
+    yield {
+      kind,
+      domain,
+      name: trace.labels.nameOf(label),
+      track: pathTo(trace, track).join(' › '),
+      startNs,
+      durNs,
+    };
+  }
+}
+
+export async function runSearch(text: string, inputs: readonly string[], flags: SearchFlags): Promise<void> {
+  const search = {
+    text,
+    isRegex: flags.regex,
+    includesArguments: flags.args,
+    minNs: flags.min,
+    maxNs: flags.max,
+  };
+  const matcher = await matcherFor(search).catch((error: Error) => {
+    throw new Refusal(`That is not a regular expression in RE2 syntax (${error.message}).`);
+  });
+  const { trace, scope } = await openScope(inputs, flags);
+  const matches = finish(findMatches(trace, search, matcher));
+  const { first, count, totalNs } = finish(
+    listMatches(trace, matches, scope, { by: flags.sort }, flags.json ? matches.length : flags.top),
+  );
+  if (flags.json) return print(jsonWithRows({ count, totalNs }, 'matches', described(trace, first)));
+  const rows = [...described(trace, first)].map(({ kind, name, track, startNs, durNs }) => [
+    formatExact(durNs),
+    formatExact(startNs),
+    track,
+    shortName(name, kind),
+  ]);
+  return print([
+    `${formatCount(count)} ${count === 1 ? 'match' : 'matches'}, ${formatDuration(totalNs)} in all\n`,
+    ...(rows.length > 0 ? ['\n', ...tableLines([['Duration', 'Start', 'Track', 'Name'], ...rows], 2)] : []),
+  ]);
+}

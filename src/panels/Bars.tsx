@@ -1,0 +1,49 @@
+import type { RangeIndex } from '../../workers/trace/types.ts';
+import { useCapture, useView } from '../timeline/capture.ts';
+import { zoomToRange } from '../timeline/navigation.ts';
+
+/** Percent of the height, so that one range among a million still shows. */
+const MIN_HEIGHT = 3;
+
+export interface Bar {
+  /** Percent of the chart's. */
+  readonly height: number;
+  readonly title: string;
+  readonly range: RangeIndex;
+  readonly fill?: string;
+}
+
+/** A bar chart in which a click goes to a bar's range. A gap in `bars` is left empty. */
+export function Bars({
+  label,
+  bars,
+}: {
+  readonly label: string;
+  readonly bars: readonly (Bar | undefined)[];
+}) {
+  const capture = useCapture();
+  const selected = useView(({ selection }) => selection?.range);
+  return (
+    <div className="bars">
+      <svg viewBox={`0 0 ${bars.length} 100`} preserveAspectRatio="none" role="img" aria-label={label}>
+        {bars.map((bar, x) => {
+          if (!bar) return null;
+          const height = Math.max(bar.height, MIN_HEIGHT);
+          return (
+            <g key={x} onClick={() => void zoomToRange(capture, bar.range)}>
+              <title>{bar.title}</title>
+              <rect x={x} width={1} height={100} fill="transparent" />
+              <rect
+                x={x}
+                y={100 - height}
+                width={bars.length > 100 ? 1 : 0.9}
+                height={height}
+                style={{ fill: bar.range === selected ? 'var(--accent)' : (bar.fill ?? 'var(--bar)') }}
+              />
+            </g>
+          );
+        })}
+      </svg>
+    </div>
+  );
+}

@@ -1,0 +1,123 @@
+import { X } from 'lucide-react';
+import { useCallback } from 'react';
+import type { MatchOrder } from '../../workers/query/search/list.ts';
+import { IconButton } from '../app/IconButton.tsx';
+import { formatCount, formatDuration, formatExact } from '../format.ts';
+import { type Capture, useCapture, useView } from '../timeline/capture.ts';
+import { chooseLauncher } from '../timeline/navigation.ts';
+import { ancestry } from '../timeline/rows.ts';
+import { Swatch } from '../timeline/Swatch.tsx';
+import { RangeLink, SortButton, TimeField } from './controls.tsx';
+import { Table } from './parts.tsx';
+import { useAnswer, useScope } from './use-answer.ts';
+
+const COLUMNS: readonly (readonly [MatchOrder['by'], string])[] = [
+  ['name', 'Name'],
+  ['track', 'Track'],
+  ['start', 'Start'],
+  ['duration', 'Duration'],
+];
+
+function Filters() {
+  const capture = useCapture();
+  const { minNs, maxNs } = useView((state) => state.search);
+  const launcher = useView((state) => state.launcher);
+  return (
+    <span className="panel-actions filters">
+      {launcher && (
+        <IconButton
+          icon={X}
+          label="Stop listing what it launched"
+          onClick={() => void chooseLauncher(capture, undefined)}
+        >
+          Launched by {launcher.shortName.slice(0, 40)}
+        </IconButton>
+      )}
+      <span className="muted">Duration from</span>
+      <TimeField
+        label="Shortest duration"
+        placeholder="1 ms"
+        valueNs={minNs}
+        onChange={(ns) => void capture.highlight({ minNs: ns })}
+      />
+      <span className="muted">to</span>
+      <TimeField
+        label="Longest duration"
+        placeholder="any"
+        valueNs={maxNs}
+        onChange={(ns) => void capture.highlight({ maxNs: ns })}
+      />
+    </span>
+  );
+}
+
+export function Matches() {
+  const { summary, store } = useCapture();
+  const scope = useScope();
+  const highlight = useView((state) => state.highlight);
+  const isSearching = useView(({ matchCount }) => matchCount !== undefined);
+  const by = useView((state) => state.matchesBy);
+  const isReversed = useView((state) => state.reversesMatches);
+  const selected = useView(({ selection }) => selection?.range);
+  const list = useAnswer(
+    // oxlint-disable-next-line react/exhaustive-deps -- the worker holds the matches of `highlight`
+    useCallback(
+      (queries: Capture['queries']) => queries.matches(scope, { by, isReversed }),
+      [scope, by, isReversed, highlight],
+    ),
+  );
+  const headings = COLUMNS.map(([order, title]) => (
+    <SortButton
+      key={order}
+      isOn={order === by}
+      onClick={() => store.setState({ matchesBy: order, reversesMatches: order === by && !isReversed })}
+    >
+      {title}
+    </SortButton>
+  ));
+  const shown = isSearching ? list : undefined;
+  return (
+    <>
+      <header>
+        <h2>{shown ? `${formatCount(shown.count)} ${shown.count === 1 ? 'match' : 'matches'}` : 'Search'}</h2>
+        {shown && shown.count > 0 && (
+          <span className="muted ellipsis">
+            {formatDuration(shown.totalNs)} in all
+            {shown.count > shown.first.length && `; the first ${shown.first.length} in this order are listed`}
+            .
+          </span>
+        )}
+        <Filters />
+      </header>
+      {!isSearching && (
+        <p className="panel-note">
+          Press <kbd>/</kbd> and type a name or a domain, or give a duration here. With arguments included,{' '}
+          <code>stream=7</code> finds them by key and value.
+        </p>
+      )}
+      {shown && (
+        <div className="table-area fills matches">
+          <Table columns={headings}>
+            {shown.first.map(({ range, shortName, paint, track, startNs, durNs }) => (
+              <tr key={range} aria-current={range === selected}>
+                <th scope="row">
+                  <span className="name-cell">
+                    <Swatch paint={paint} />
+                    <RangeLink range={range}>{shortName || '(no name)'}</RangeLink>
+                  </span>
+                </th>
+                <td className="muted">
+                  {ancestry(summary.tracks, track)
+                    .map(({ name }) => name)
+                    .join(' › ')}
+                </td>
+                <td>{formatExact(startNs)}</td>
+                <td>{formatExact(durNs)}</td>
+              </tr>
+            ))}
+          </Table>
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,103 @@
+// What can be chosen in the panel. Each choice has its key in a link, and a value when the link lacks that.
+import type { Activity } from '../../workers/query/kinds.ts';
+import type { MatchOrder } from '../../workers/query/search/list.ts';
+import type { Severity } from '../../workers/trace/types.ts';
+import { FIGURES } from '../reports/statistics.ts';
+
+interface Choice<Value> {
+  readonly key: string;
+  read(text: string | null): Value;
+  write(value: Value): string;
+}
+
+/** The first is the usual one. */
+function oneOf<const Value extends string>(key: string, values: readonly Value[]): Choice<Value> {
+  return {
+    key,
+    read: (text) => values.find((value) => value === text) ?? values[0],
+    write: (value) => (value === values[0] ? '' : value),
+  };
+}
+
+/** Its key is there when it is not as usual. */
+function flag(key: string, usual = false): Choice<boolean> {
+  return {
+    key,
+    read: (text) => (text === null ? usual : !usual),
+    write: (value) => (value === usual ? '' : '1'),
+  };
+}
+
+/** `mark` is what every value starts with, and links leave off. */
+function text(key: string, mark = ''): Choice<string | undefined> {
+  return {
+    key,
+    read: (given) => (given ? mark + given : undefined),
+    write: (value) => value?.slice(mark.length) ?? '',
+  };
+}
+
+function list(key: string): Choice<readonly string[]> {
+  return { key, read: (given) => (given ? given.split('_') : []), write: (value) => value.join('_') };
+}
+
+export const TRACK_KEY_MARK = '~';
+export const GPU_LISTS = ['Idle', 'Kernels', 'Copies', 'Annotations'] as const;
+
+const CHOICES = {
+  tab: oneOf('tab', [
+    'Details',
+    'Summary',
+    'Search',
+    'Statistics',
+    'Flame graph',
+    'GPU',
+    'Ranks',
+    'Compare',
+    'Frames',
+    'Locks',
+    'Memory',
+    'Log',
+    'Marks',
+  ]),
+  leastSeverity: oneOf<Severity>('log', ['debug', 'info', 'warning', 'error']),
+  matchesBy: oneOf<MatchOrder['by']>('order', ['duration', 'start', 'name', 'track']),
+  reversesMatches: flag('reverse'),
+  sortedBy: oneOf('sort', FIGURES),
+  groupsCounters: flag('ungroup', true),
+  /** The name that Statistics and the flame graph look at closely. */
+  nameKey: text('name'),
+  activity: oneOf<Activity>('flame', ['cpu', 'gpu', 'other']),
+  isBottomUp: flag('up'),
+  flameFocus: list('focus'),
+  device: text('gpu', TRACK_KEY_MARK),
+  gpuList: oneOf('list', GPU_LISTS),
+  beforeFile: text('before', TRACK_KEY_MARK),
+  afterFile: text('after', TRACK_KEY_MARK),
+  stepName: text('step'),
+  comparesWholeRuns: flag('whole'),
+  changesBy: oneOf('by', ['totalNs', 'selfNs']),
+  changesShown: oneOf('only', ['all', 'new', 'gone']),
+};
+
+export type PanelChoices = {
+  readonly [Name in keyof typeof CHOICES]: ReturnType<(typeof CHOICES)[Name]['read']>;
+};
+export type Tab = PanelChoices['tab'];
+
+const ENTRIES = Object.entries(CHOICES) as [keyof PanelChoices, Choice<unknown>][];
+
+export function panelChoicesIn(link: URLSearchParams): PanelChoices {
+  return Object.fromEntries(
+    ENTRIES.map(([name, choice]) => [name, choice.read(link.get(choice.key))]),
+  ) as PanelChoices;
+}
+
+export function panelChoiceEntries(choices: PanelChoices): [key: string, value: string][] {
+  return ENTRIES.map(([name, choice]) => [choice.key, choice.write(choices[name])]);
+}
+
+/** The tabs whose figures follow the measured time and the tracks that show. */
+export function followsScope(tab: Tab): boolean {
+  return ['Summary', 'Search', 'Statistics', 'Flame graph', 'GPU', 'Ranks', 'Compare', 'Locks'].includes(tab);
+}

@@ -1,0 +1,69 @@
+import { zip } from 'd3';
+import type { Comparison } from '../../../workers/query/compare/index.ts';
+import type { Step } from '../../../workers/query/compare/run.ts';
+import type { TrackSummary } from '../../../workers/query/summary.ts';
+import { formatChange, formatDuration } from '../../format.ts';
+import { headlinesOf } from '../../reports/compare.ts';
+import { shiftFile } from '../../timeline/arrangement.ts';
+import { useCapture } from '../../timeline/capture.ts';
+import { showSpan } from '../../timeline/navigation.ts';
+import { choose, scrollTo } from '../../timeline/track-choices.ts';
+import { withMargin } from '../../timeline/viewport.ts';
+import { RangeLink } from '../controls.tsx';
+import { Table } from '../parts.tsx';
+
+const LISTED_STEPS = 200;
+
+/** The headline figures, and each step beside its fellow. */
+export function Steps({
+  comparison,
+  afterFile,
+}: {
+  readonly comparison: Comparison;
+  readonly afterFile: TrackSummary;
+}) {
+  const capture = useCapture();
+  const { before, after } = comparison;
+  async function showBoth(was: Step, is: Step): Promise<void> {
+    await shiftFile(capture, afterFile.key, (afterFile.shiftNs ?? 0) + was.startNs - is.startNs);
+    const pinned = [...before.mainTracks, ...after.mainTracks].map((id) => capture.summary.tracks[id].key);
+    choose(capture, { pinned: new Set(pinned) });
+    scrollTo(capture, 0);
+    const span = { startNs: was.startNs, endNs: was.startNs + Math.max(was.durNs, is.durNs) };
+    showSpan(capture, span, withMargin(span));
+  }
+  return (
+    <div className="table-area steps">
+      <Table columns={['', 'Before', 'After', 'Change']}>
+        {headlinesOf(comparison).map(([what, ...cells]) => (
+          <tr key={what} className="headline">
+            <th scope="row">{what}</th>
+            {cells.map((cell, i) => (
+              <td key={i}>{cell}</td>
+            ))}
+          </tr>
+        ))}
+        {zip(before.steps.slice(0, LISTED_STEPS), after.steps).map(([was, is], i) => (
+          <tr key={was.range}>
+            <th scope="row">
+              <button
+                type="button"
+                className="link"
+                title="Line the two up, and pin their tracks"
+                onClick={() => void showBoth(was, is)}
+              >
+                Step {i + 1}, side by side
+              </button>
+            </th>
+            {[was, is].map(({ range, durNs, kernelNs }, side) => (
+              <td key={side} title={`Kernels: ${formatDuration(kernelNs)}`}>
+                <RangeLink range={range}>{formatDuration(durNs)}</RangeLink>
+              </td>
+            ))}
+            <td>{formatChange(is.durNs - was.durNs)}</td>
+          </tr>
+        ))}
+      </Table>
+    </div>
+  );
+}

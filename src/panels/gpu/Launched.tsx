@@ -1,0 +1,45 @@
+import type { RangeDetails } from '../../../workers/query/details.ts';
+import { formatCount, formatExact, plural } from '../../format.ts';
+import { useCapture, useView } from '../../timeline/capture.ts';
+import { chooseLauncher, goToRange, showEvidence } from '../../timeline/navigation.ts';
+import { widthOf } from '../../timeline/viewport.ts';
+import { Fact, Section } from '../parts.tsx';
+
+/** The GPU work that a call, an operator or an annotation launched. */
+export function Launched({ range }: { readonly range: RangeDetails }) {
+  const capture = useCapture();
+  const countsOtherThreads = useView(({ arrangement }) => arrangement.countsOtherThreads);
+  const { launched, projections, projectionOf } = range;
+  // A call's one operation is already listed as its flow.
+  if (!launched || (launched.count === 1 && range.targets.count === 1)) return null;
+  const [other, otherTitle] = projectionOf
+    ? [projectionOf, 'Go to the annotation']
+    : [projections, 'Go to its projection'];
+  async function showAll(): Promise<void> {
+    await chooseLauncher(capture, projectionOf?.first[0].range ?? range.range);
+    await showEvidence(capture, { span: launched, range: launched!.last });
+    capture.store.setState({ tab: 'Search', selection: range });
+  }
+  return (
+    <Section title={countsOtherThreads && other?.count ? 'GPU work, with other threads' : 'GPU work'}>
+      <dl className="times">
+        <Fact name="Launched">{plural(launched.count, 'operation')}</Fact>
+        <Fact name="First to last">{formatExact(widthOf(launched))}</Fact>
+      </dl>
+      <ul className="range-list">
+        <li>
+          <button type="button" className="link" onClick={() => void showAll()}>
+            Show {launched.count === 1 ? 'it' : `all ${formatCount(launched.count)}`}
+          </button>
+        </li>
+        {other?.first.map(({ range: target }) => (
+          <li key={target}>
+            <button type="button" className="link" onClick={() => void goToRange(capture, target)}>
+              {otherTitle}
+            </button>
+          </li>
+        ))}
+      </ul>
+    </Section>
+  );
+}

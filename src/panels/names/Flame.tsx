@@ -1,0 +1,114 @@
+import { max } from 'd3';
+import { useCallback } from 'react';
+import type { FlameBar, FlameGraph } from '../../../workers/query/flame/graph.ts';
+import type { Activity } from '../../../workers/query/kinds.ts';
+import { formatDuration, formatPercent, plural } from '../../format.ts';
+import { type Capture, useCapture, useView } from '../../timeline/capture.ts';
+import { goToRange } from '../../timeline/navigation.ts';
+import { usePalette } from '../../timeline/palette.ts';
+import { LANE_PX } from '../../timeline/rows.ts';
+import { fullName, GroupCounters, Segments } from '../controls.tsx';
+import { useAnswer, useNameScope } from '../use-answer.ts';
+import { Relatives } from './Relatives.tsx';
+
+const DIRECTIONS = ['Top-down', 'Bottom-up'] as const;
+const ACTIVITY_TITLES: Record<Activity, string> = { cpu: 'CPU', gpu: 'GPU', other: 'Waits and other' };
+/** Of the width. Narrower bars have no room for a name. */
+const MIN_NAMED_SHARE = 0.015;
+
+function keysDownTo(bars: readonly FlameBar[], bar: FlameBar): string[] {
+  const keys: string[] = [];
+  for (let at: FlameBar | undefined = bar; at; at = bars[at.parent]) keys.push(at.key);
+  return keys.toReversed();
+}
+
+function Graph({ graph: { bars, totalNs } }: { readonly graph: FlameGraph }) {
+  const capture = useCapture();
+  const palette = usePalette();
+  const nameKey = useView((state) => state.nameKey);
+  function choose(bar: FlameBar): void {
+    capture.store.setState({ nameKey: bar.key, flameFocus: keysDownTo(bars, bar) });
+    void goToRange(capture, bar.longest);
+  }
+  return (
+    <div className="table-area flame">
+      <button type="button" className="flame-root" onClick={() => capture.store.setState({ flameFocus: [] })}>
+        All: {formatDuration(totalNs)}
+      </button>
+      <div style={{ height: ((max(bars, ({ depth }) => depth) ?? 0) + 1) * LANE_PX }}>
+        {bars.map((bar, i) => {
+          const { css, textCss } = palette.fillOf(bar.paint);
+          const share = formatPercent(bar.timeNs / totalNs);
+          return (
+            <button
+              key={i}
+              type="button"
+              aria-label={bar.shortName}
+              aria-current={bar.key === nameKey}
+              title={`${fullName(bar)}\n${formatDuration(bar.timeNs)} (${share}) in ${plural(bar.count, 'range')}`}
+              style={{
+                top: bar.depth * LANE_PX,
+                left: `${bar.left * 100}%`,
+                width: `${bar.width * 100}%`,
+                background: css,
+                color: textCss,
+              }}
+              onClick={() => choose(bar)}
+            >
+              {bar.width >= MIN_NAMED_SHARE && `${bar.shortName}  ${formatDuration(bar.timeNs)}`}
+            </button>
+          );
+        })}
+      </div>
+    </div>
+  );
+}
+
+export function Flame() {
+  const { store } = useCapture();
+  const scope = useNameScope();
+  const activity = useView((state) => state.activity);
+  const isBottomUp = useView((state) => state.isBottomUp);
+  const focus = useView((state) => state.flameFocus);
+  const nameKey = useView((state) => state.nameKey);
+  const graph = useAnswer(
+    useCallback(
+      (queries: Capture['queries']) => queries.flameGraph({ scope, activity, isBottomUp, focus }),
+      [scope, activity, isBottomUp, focus],
+    ),
+  );
+  if (!graph) return null;
+  if (graph.bars.length === 0) return <p className="panel-note">No range takes any time here.</p>;
+  return (
+    <>
+      <header>
+        <Segments
+          label="Direction"
+          options={DIRECTIONS}
+          value={DIRECTIONS[Number(isBottomUp)]}
+          onChange={(direction) => store.setState({ isBottomUp: direction === 'Bottom-up', flameFocus: [] })}
+        />
+        {graph.activities.length > 1 && (
+          <Segments
+            label="Ranges"
+            options={graph.activities}
+            value={graph.activity}
+            titleOf={(option) => ACTIVITY_TITLES[option]}
+            onChange={(option) => store.setState({ activity: option, flameFocus: [] })}
+          />
+        )}
+        <span className="muted ellipsis">
+          {isBottomUp ? 'Self time by name, with callers below.' : 'Time by stack, summed over tracks.'} Click
+          a bar to widen it.
+        </span>
+        <span className="panel-actions">
+          <GroupCounters />
+        </span>
+      </header>
+      <div className="sections">
+        <Graph graph={graph} />
+        <Relatives nameKey={nameKey ?? graph.bars[0].key} />
+      </div>
+    </>
+  );
+}

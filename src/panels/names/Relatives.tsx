@@ -1,0 +1,73 @@
+import { useCallback } from 'react';
+import type { BranchFacts } from '../../../workers/query/flame/branches.ts';
+import { formatDuration, formatShare, plural } from '../../format.ts';
+import { type Capture, useCapture } from '../../timeline/capture.ts';
+import { goToRange } from '../../timeline/navigation.ts';
+import { fullName, RangeLink } from '../controls.tsx';
+import { useAnswer, useNameScope } from '../use-answer.ts';
+
+function Names({
+  title,
+  names,
+  wholeNs,
+}: {
+  readonly title: string;
+  readonly names: readonly BranchFacts[];
+  readonly wholeNs: number;
+}) {
+  const capture = useCapture();
+  function choose({ key, longest }: BranchFacts): void {
+    capture.store.setState({ nameKey: key });
+    void goToRange(capture, longest);
+  }
+  return (
+    <>
+      <h3>{title}</h3>
+      <ul className="range-list" aria-label={title}>
+        {names.map((name) => (
+          <li key={name.key}>
+            <button
+              type="button"
+              className="link ellipsis"
+              title={fullName(name)}
+              onClick={() => choose(name)}
+            >
+              {name.shortName || '(no name)'}
+            </button>
+            <span className="muted">
+              {formatDuration(name.timeNs)} · {formatShare(name.timeNs / wholeNs || 0)}
+            </span>
+          </li>
+        ))}
+        {names.length === 0 && <li className="muted">None</li>}
+      </ul>
+    </>
+  );
+}
+
+/** A name's callers and callees, wherever in the graph it is. */
+export function Relatives({ nameKey }: { readonly nameKey: string }) {
+  const scope = useNameScope();
+  const name = useAnswer(
+    useCallback((queries: Capture['queries']) => queries.relatives(scope, nameKey), [scope, nameKey]),
+  );
+  if (!name)
+    return (
+      <section className="side muted">{name === null && 'Click a bar for its callers and callees.'}</section>
+    );
+  return (
+    <section className="side" aria-label="Callers and callees">
+      <p className="side-title">
+        <strong className="ellipsis" title={fullName(name)}>
+          {name.shortName || '(no name)'}
+        </strong>
+        <RangeLink range={name.longest}>Slowest</RangeLink>
+      </p>
+      <p className="muted">
+        {formatDuration(name.timeNs)} in {plural(name.count, 'range')}
+      </p>
+      <Names title="Callers" names={name.callers} wholeNs={name.timeNs} />
+      <Names title="Callees" names={name.callees} wholeNs={name.timeNs} />
+    </section>
+  );
+}

@@ -1,0 +1,86 @@
+import { max } from 'd3';
+import { useCallback } from 'react';
+import type { Bin } from '../../../workers/query/names/spread.ts';
+import { formatDuration, plural } from '../../format.ts';
+import { type Capture, useCapture } from '../../timeline/capture.ts';
+import { LongText } from '../Arguments.tsx';
+import { Bars } from '../Bars.tsx';
+import { useAnswer, useNameScope } from '../use-answer.ts';
+
+function BinChart({
+  title,
+  bins,
+  heightOf,
+  note,
+}: {
+  readonly title: string;
+  readonly bins: readonly Bin[];
+  readonly heightOf: (bin: Bin) => number;
+  readonly note: string;
+}) {
+  const most = max(bins, heightOf) || 1;
+  const bars = bins.map((bin) => {
+    const { count, fromNs, toNs, maxNs, slowest } = bin;
+    const text = `${formatDuration(fromNs)} to ${formatDuration(toNs)}: ${plural(count, 'range')}, the slowest ${formatDuration(maxNs)}`;
+    return count > 0 ? { height: (heightOf(bin) / most) * 100, range: slowest, title: text } : undefined;
+  });
+  return (
+    <figure>
+      <h3>
+        {title} <span>{note}</span>
+      </h3>
+      <Bars label={title} bars={bars} />
+      <figcaption className="muted">
+        <span>{formatDuration(bins[0].fromNs)}</span>
+        <span>{formatDuration(bins.at(-1)!.toNs)}</span>
+      </figcaption>
+    </figure>
+  );
+}
+
+/** How one name's durations are spread. */
+export function Spread({ nameKey }: { readonly nameKey: string }) {
+  const { store } = useCapture();
+  const scope = useNameScope();
+  const spread = useAnswer(
+    useCallback((queries: Capture['queries']) => queries.spread(scope, nameKey), [scope, nameKey]),
+  );
+  if (!spread)
+    return (
+      <section className="side muted">
+        {spread === null && 'Click a row to see how its durations are spread.'}
+      </section>
+    );
+  const { name, shortName, histogram, isLogarithmic, overTime } = spread;
+  return (
+    <section className="side spread" aria-label="Spread">
+      <p className="side-title">
+        <strong className="ellipsis">{shortName || '(no name)'}</strong>
+        <button
+          type="button"
+          className="link"
+          onClick={() => store.setState({ tab: 'Flame graph', nameKey })}
+        >
+          Callers
+        </button>
+      </p>
+      <BinChart
+        title="Histogram"
+        bins={histogram}
+        heightOf={({ count }) => count}
+        note={isLogarithmic ? 'logarithmic in duration' : ''}
+      />
+      <BinChart
+        title="Duration over time"
+        bins={overTime}
+        heightOf={({ maxNs }) => maxNs}
+        note={`up to ${formatDuration(max(overTime, ({ maxNs }) => maxNs)!)}`}
+      />
+      {name !== shortName && (
+        <code className="verbatim muted">
+          <LongText key={nameKey} text={name} />
+        </code>
+      )}
+    </section>
+  );
+}

@@ -1,0 +1,135 @@
+import { Fragment, type MouseEvent, useCallback } from 'react';
+import type { RankReport, RanksReport } from '../../../workers/query/ranks/report.ts';
+import type { TimeSpan } from '../../../workers/trace/types.ts';
+import { formatCount, formatDuration, formatExact } from '../../format.ts';
+import { fitOf, RANK_COLUMNS, rankCells } from '../../reports/ranks.ts';
+import { shiftFile } from '../../timeline/arrangement.ts';
+import { type Capture, useCapture, useView } from '../../timeline/capture.ts';
+import { showEvidence, showTrack } from '../../timeline/navigation.ts';
+import { Strip } from '../../timeline/Strip.tsx';
+import { centredOn, timeAt, widthOf } from '../../timeline/viewport.ts';
+import { TimeField } from '../controls.tsx';
+import { Section, Table } from '../parts.tsx';
+import { useAnswer, useScope } from '../use-answer.ts';
+import { AlignedBy } from './AlignedBy.tsx';
+
+/** Of a strip: how much a click on it shows. */
+const CLICKED_SHARE = 0.1;
+
+function RankRow({
+  rank,
+  span,
+  hasOffset,
+}: {
+  readonly rank: RankReport;
+  readonly span: TimeSpan;
+  readonly hasOffset: boolean;
+}) {
+  const capture = useCapture();
+  const { name, track, strip, fileKey, shiftNs } = rank;
+  function goToTime({ clientX, currentTarget }: MouseEvent): void {
+    const { left, width } = currentTarget.getBoundingClientRect();
+    showTrack(
+      capture,
+      track,
+      centredOn(timeAt(span, (clientX - left) / width), widthOf(span) * CLICKED_SHARE),
+    );
+  }
+  return (
+    <tr>
+      <th scope="row">
+        <button
+          type="button"
+          className="link ellipsis"
+          title={name}
+          onClick={() => showTrack(capture, track)}
+        >
+          {name}
+        </button>
+      </th>
+      <td className="busy-strip" onClick={goToTime}>
+        <Strip className="busy" levels={strip.busy} />
+        <Strip className="communication" levels={strip.communication} />
+      </td>
+      {rankCells(rank).map((cell, i) => (
+        <td key={i}>{cell}</td>
+      ))}
+      {hasOffset && (
+        <td>
+          <TimeField
+            label={`Offset of ${name}`}
+            valueNs={shiftNs}
+            onChange={(ns = 0) => void shiftFile(capture, fileKey!, ns)}
+          />
+        </td>
+      )}
+    </tr>
+  );
+}
+
+function Collectives({ report: { collectives, collectiveCount } }: { readonly report: RanksReport }) {
+  const capture = useCapture();
+  if (collectiveCount === 0) return null;
+  return (
+    <Section title={`Collectives (${formatCount(collectiveCount)}), and who came last`} isSide>
+      <dl className="times">
+        {collectives.map((collective) => {
+          const { range, name, lateNs, firstRank, lastRank, rankCount, startNs } = collective;
+          const story = `${lastRank} reached it ${formatExact(lateNs)} after ${firstRank}`;
+          return (
+            <Fragment key={range}>
+              <dt>
+                <button
+                  type="button"
+                  className="link"
+                  title={story}
+                  onClick={() => void showEvidence(capture, { span: collective, range })}
+                >
+                  {formatDuration(lateNs)} late
+                </button>
+              </dt>
+              <dd
+                className="ellipsis"
+                title={`${name} on ${rankCount} ranks, at ${formatExact(startNs)}\n${story}`}
+              >
+                {lastRank} <span className="muted">{name}</span>
+              </dd>
+            </Fragment>
+          );
+        })}
+      </dl>
+    </Section>
+  );
+}
+
+export function Ranks() {
+  const scope = useScope();
+  const alignedBy = useView((state) => state.alignedBy);
+  const report = useAnswer(useCallback((queries: Capture['queries']) => queries.ranks(scope), [scope]));
+  if (!report) return null;
+  const hasOffsets = report.ranks.some(({ fileKey }) => fileKey);
+  const legend = (
+    <span className="strip-legend">
+      <span data-strip="busy">Busy</span> <span data-strip="communication">Communicating</span>
+    </span>
+  );
+  return (
+    <>
+      <header>
+        <AlignedBy />
+        <span className="ellipsis">{fitOf(report, alignedBy)}</span>
+        <span className="muted ellipsis">Overlap is the share of communication with compute beside it.</span>
+      </header>
+      <div className="sections">
+        <div className="table-area ranks">
+          <Table columns={['Rank', legend, ...RANK_COLUMNS, ...(hasOffsets ? ['Offset'] : [])]}>
+            {report.ranks.map((rank) => (
+              <RankRow key={rank.track} rank={rank} span={report.span} hasOffset={hasOffsets} />
+            ))}
+          </Table>
+        </div>
+        <Collectives report={report} />
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,26 @@
+import type { Comparison, NameChange } from '../../workers/query/compare/index.ts';
+import { formatChange, formatDuration, formatPercent, plural } from '../format.ts';
+
+export function basisOf({ step, before, after }: Comparison): string {
+  if (step === undefined) return 'Whole runs';
+  return `Per step, over ${before.steps.length} and ${plural(after.steps.length, 'step')} of ${step}`;
+}
+
+/** The rows that sum a comparison up: what, before, after and the change. */
+export function headlinesOf({ step, before, after }: Comparison): string[][] {
+  const figures = [
+    [step === undefined ? 'Duration' : 'Step time', before.durNs, after.durNs],
+    ['Kernel time', before.kernelNs, after.kernelNs],
+  ] as const;
+  return figures
+    .filter(([, was, is], i) => i === 0 || was + is > 0)
+    .map(([what, was, is]) => {
+      const share =
+        was > 0 && is !== was ? ` (${is > was ? '+' : ''}${formatPercent((is - was) / was)})` : '';
+      return [what, formatDuration(was), formatDuration(is), formatChange(is - was) + share];
+    });
+}
+
+export function statusOf({ before, after }: NameChange): string {
+  return before ? (after ? '' : 'gone') : 'new';
+}

@@ -1,0 +1,88 @@
+// Findings in words, for the page and the command line.
+import type { Finding } from '../../workers/query/findings.ts';
+import type { IdleCause } from '../../workers/query/gpu/idle-gaps.ts';
+import type { DeviceName } from '../../workers/query/gpu/index.ts';
+import { formatCount, formatDuration, formatRate, formatShare, plural } from '../format.ts';
+import { titleOf } from './statistics.ts';
+
+export const NO_FINDINGS = 'Nothing stands out: no one thing takes even 2% of the time.';
+
+export interface Wording {
+  readonly claim: string;
+  readonly evidence: string;
+}
+
+function causeOf({ shortName, totalNs, longest: { meanwhile } }: IdleCause, idleNs: number): string {
+  const how = totalNs > idleNs / 2 ? 'mostly' : `${formatShare(totalNs / idleNs)} of that`;
+  const inside = meanwhile.annotation === undefined ? '' : `, inside ${meanwhile.annotation}`;
+  return `, ${how} while ${meanwhile.thread} was in ${shortName}${inside}`;
+}
+
+export function wordingOf(finding: Finding): Wording {
+  const share = formatShare(finding.costNs / finding.ofNs);
+  const [cost, whole] = [finding.costNs, finding.ofNs].map(formatDuration);
+  const on = ({ label, owner }: DeviceName) => (owner ? `${label} of ${owner}` : label);
+  switch (finding.type) {
+    case 'idle': {
+      const { device, cause, longest, costNs } = finding;
+      const gaps = cause
+        ? `${formatDuration(cause.totalNs)} of it, in ${plural(cause.count, 'gap')}, was during that`
+        : 'The capture does not say what the CPU did meanwhile';
+      return {
+        claim: `${device.label} is idle ${share} of the time${cause ? causeOf(cause, costNs) : ''}`,
+        evidence: `Idle for ${cost} of ${whole} on ${on(device)}. ${gaps}; the longest gap took ${formatDuration(longest.endNs - longest.startNs)}.`,
+      };
+    }
+    case 'communication': {
+      const { device, time } = finding;
+      return {
+        claim: `Communication with no compute beside it takes ${share} of the time on ${device.label}`,
+        evidence: `${cost} of ${whole} on ${on(device)}. Compute overlaps ${formatShare(time.overlapNs / time.communicationNs)} of its ${formatDuration(time.communicationNs)} of communication.`,
+      };
+    }
+    case 'copies': {
+      const { device, top } = finding;
+      const rate = top.bytesPerSecond === undefined ? '' : `, at ${formatRate(top.bytesPerSecond)}`;
+      return {
+        claim: `Copies take ${share} of the time on ${device.label}`,
+        evidence: `${cost} of ${whole} on ${on(device)}. ${top.shortName} takes most: ${formatDuration(top.totalNs)}${rate}.`,
+      };
+    }
+    case 'kernel': {
+      const { device, top } = finding;
+      return {
+        claim: `One kernel takes ${share} of the time on ${device.label}: ${top.shortName}`,
+        evidence: `${cost} of ${whole} on ${on(device)}, in ${plural(top.count, 'run')}.`,
+      };
+    }
+    case 'late-rank': {
+      const { rank, timesLast, count, worst } = finding;
+      return {
+        claim: `${rank} keeps the others waiting: it comes last to ${formatCount(timesLast)} of ${plural(count, 'collective')}`,
+        evidence: `${cost} late in all, of ${whole}. At worst it came ${formatDuration(worst.lateNs)} after ${worst.firstRank}.`,
+      };
+    }
+    case 'stutters': {
+      const { name, count, of, medianNs, maxNs } = finding;
+      return {
+        claim: `${name} takes over twice its median time in ${formatCount(count)} of ${formatCount(of)} cases`,
+        evidence: `They lose ${cost} of ${whole}. The median is ${formatDuration(medianNs)} and the longest ${formatDuration(maxNs)}.`,
+      };
+    }
+    case 'lock': {
+      const { name, blocked, longestWaitNs } = finding.lock;
+      return {
+        claim: `Threads wait ${cost} for the lock ${name}`,
+        evidence: `${plural(blocked, 'wait')} in ${whole}; the longest took ${formatDuration(longestWaitNs)}.`,
+      };
+    }
+    case 'self-time': {
+      const { top } = finding;
+      const where = top.trackCount > 1 ? `, on average over its ${formatCount(top.trackCount)} tracks` : '';
+      return {
+        claim: `${titleOf(top) || 'A range with no name'} itself takes ${share} of the time on the CPU${where}`,
+        evidence: `${cost} of ${whole}, not counting the ranges inside it. It ran ${plural(top.count, 'time')}; the longest took ${formatDuration(top.maxNs)}.`,
+      };
+    }
+  }
+}

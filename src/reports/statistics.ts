@@ -1,0 +1,35 @@
+import type { Name } from '../../workers/query/names/groups.ts';
+import type { Figure, NameStatistics } from '../../workers/query/names/statistics.ts';
+import { formatCount, formatDuration } from '../format.ts';
+import { tableLines } from './text-table.ts';
+
+export const FIGURE_TITLES: Readonly<Record<Figure, string>> = {
+  totalNs: 'Total',
+  selfNs: 'Self',
+  count: 'Count',
+  meanNs: 'Mean',
+  medianNs: 'Median',
+  p95Ns: 'p95',
+  minNs: 'Min',
+  maxNs: 'Max',
+};
+export const FIGURES = Object.keys(FIGURE_TITLES) as Figure[];
+
+/** Empty while it is still being worked out. */
+export function formatFigure(row: NameStatistics, figure: Figure): string {
+  const value = row[figure];
+  return value === undefined ? '' : (figure === 'count' ? formatCount : formatDuration)(value);
+}
+
+export function titleOf({ domain, shortName }: Pick<Name, 'domain'> & { shortName: string }): string {
+  return domain ? `${domain}: ${shortName}` : shortName;
+}
+
+export function statisticsLines(rows: readonly NameStatistics[]): string[] {
+  const cells = rows.map((row) => [
+    ...FIGURES.map((figure) => formatFigure(row, figure)),
+    row.kind,
+    titleOf(row),
+  ]);
+  return tableLines([[...Object.values(FIGURE_TITLES), 'Kind', 'Name'], ...cells], FIGURES.length);
+}

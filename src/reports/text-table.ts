@@ -1,0 +1,22 @@
+/** Shows control characters as escapes, so that text from a capture cannot drive the terminal. */
+export function harmless(text: string): string {
+  return text.replaceAll(
+    /\p{Cc}/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
+}
+
+/** Lines of a table. The first `rightAligned` columns hold numbers, and the last is never padded. */
+export function tableLines(rows: readonly (readonly string[])[], rightAligned: number): string[] {
+  const cells = rows.map((row) => row.map(harmless));
+  const widths = cells[0].map((_, column) =>
+    cells.reduce((most, row) => Math.max(most, row[column].length), 0),
+  );
+  const padded = (cell: string, column: number) =>
+    column < rightAligned
+      ? cell.padStart(widths[column])
+      : column < widths.length - 1
+        ? cell.padEnd(widths[column])
+        : cell;
+  return cells.map((row) => `${row.map(padded).join('  ').trimEnd()}\n`);
+}

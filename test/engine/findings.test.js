@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { wordingOf } from '../../src/reports/findings.ts';
+import { queriesOn } from '../../workers/query/queries.ts';
+import { gpuOp, RANKS, STARVED_GPU } from '../support/gpu.js';
+import { event, openAll, X } from '../support/open.js';
+
+const findingsIn = async (files, scope = {}) => queriesOn(await openAll(files)).findings(scope);
+const claimsOf = (findings) => findings.map((finding) => wordingOf(finding).claim);
+
+test('findings come largest first, and each has a place on the timeline', async () => {
+  const findings = await findingsIn([STARVED_GPU]);
+  expect(claimsOf(findings)).toEqual([
+    'step itself takes 47% of the time on the CPU',
+    'GPU 0 is idle 40% of the time, mostly while Thread 1 was in load batch',
+    'One kernel takes 30% of the time on GPU 0: gemm',
+    'load batch itself takes 27% of the time on the CPU',
+    'Communication with no compute beside it takes 10% of the time on GPU 0',
+    'Copies take 4% of the time on GPU 0',
+  ]);
+  expect(findings.every(({ range }) => range >= 0)).toBe(true);
+  expect(findings[1].span).toMatchObject({ startNs: 50_000, endNs: 90_000 });
+});
+
+test('a range that reaches beyond the measured time counts only within it', async () => {
+  const findings = await findingsIn([[X('main', 0, 1000), X('work', 0, 15)]], {
+    within: { startNs: 10_000, endNs: 30_000 },
+  });
+  expect(findings.map(({ top, costNs }) => [top.name, costNs])).toEqual([
+    ['main', 15_000],
+    ['work', 5000],
+  ]);
+});
+
+test("the profiler's own range is no finding", async () => {
+  expect(
+    await findingsIn([[X('PyTorch Profiler (0)', 0, 100, { cat: 'Trace' }), event('i', 'mark', 5)]]),
+  ).toEqual([]);
+});
+
+test('idle time with no launch in the capture names no cause', async () => {
+  expect(claimsOf(await findingsIn([[gpuOp('k', 0, 1), gpuOp('k', 99, 1)]]))[0]).toBe(
+    'GPU 0 is idle 98% of the time',
+  );
+});
+
+test('stutters, and a rank that keeps others waiting', async () => {
+  const frames = [10, 10, 50, 10, 10].map((dur, i) => X(`Frame ${i}`, i * 50, dur));
+  expect(claimsOf(await findingsIn([frames]))).toContain(
+    'Frame takes over twice its median time in 1 of 5 cases',
+  );
+  const { startNs } = (await queriesOn(await openAll(RANKS)).ranks({})).collectives[0];
+  expect(claimsOf(await findingsIn(RANKS, { within: { startNs, endNs: startNs + 1e8 } }))).toContain(
+    'file1 keeps the others waiting: it comes last to 1 of 1 collective',
+  );
+});

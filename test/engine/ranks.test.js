@@ -1,0 +1,122 @@
+import { randomLcg } from 'd3';
+import { expect, test } from 'vitest';
+import { save } from '../../workers/export/save.ts';
+import { queriesOn } from '../../workers/query/queries.ts';
+import { gpuOp, rank, RANKS, training } from '../support/gpu.js';
+import { event, open, openAll, X } from '../support/open.js';
+
+const EPOCH_US = 1.7e15;
+
+async function alignedBy(by, files) {
+  const queries = queriesOn(await openAll(files));
+  const shifts = await queries.shiftsFor(by);
+  queries.arrange({ shifts, countsOtherThreads: false });
+  return { queries, shifts: Object.values(shifts) };
+}
+
+test('collectives are matched by time, not by their count', async () => {
+  const { ranks, collectives, endSpreadNs } = await queriesOn(await openAll(RANKS)).ranks({});
+  expect(collectives.map(({ lastRank, lateNs }) => [lastRank, lateNs])).toEqual([
+    ['file1', 4_859_000],
+    ['file1', 3_000_000],
+    ['file1', 100_000],
+  ]);
+  expect(ranks).toMatchObject([
+    { calls: 5, matchedCalls: 3, timesLast: 0 },
+    { calls: 5, matchedCalls: 3, timesLast: 3, lateNs: 7_959_000 },
+  ]);
+  expect(endSpreadNs).toBe(50_000);
+});
+
+test.each([25_000, -400_000, 9e9])(
+  'the ends of collectives undo a clock that is %d µs off',
+  async (skewUs) => {
+    const { queries } = await alignedBy('collectives', [RANKS[0], rank(1, 10, skewUs)]);
+    expect((await queries.ranks({})).collectives[0]).toMatchObject({ lastRank: 'file1', lateNs: 4_859_000 });
+  },
+);
+
+test('sixty-four ranks with their own clocks, and a straggler', async () => {
+  const random = randomLcg(1);
+  const endsUs = Array.from({ length: 40 }, (_, i) => i * 10_000 + Math.floor(random() * 900));
+  const skewsUs = Array.from({ length: 64 }, () => Math.floor(random() * 60_000));
+  const files = skewsUs.map((skewUs, i) =>
+    endsUs.slice(i % 5).map((endUs) => {
+      const durUs = i === 37 ? 500 : 3000 + i;
+      return gpuOp('ncclAllReduce', EPOCH_US + skewUs + endUs - durUs, durUs);
+    }),
+  );
+  const { queries, shifts } = await alignedBy('collectives', files);
+  expect(shifts).toEqual(skewsUs.map((skewUs) => (skewsUs[0] - skewUs) * 1000));
+  const { ranks, collectiveCount, endSpreadNs } = await queries.ranks({});
+  expect({ collectiveCount, endSpreadNs, last: ranks[37].timesLast }).toEqual({
+    collectiveCount: 40,
+    endSpreadNs: 0,
+    last: 38,
+  });
+});
+
+test('groups that run the same kernel at once are kept apart', async () => {
+  const member = (group, startUs) => [
+    { ...gpuOp('ncclAllReduce', EPOCH_US + startUs, 100 - startUs), args: { 'Process Group Ranks': group } },
+  ];
+  const { collectives } = await queriesOn(
+    await openAll([member('[0, 1]', 0), member('[0, 1]', 20), member('[2, 3]', 5), member('[2, 3]', 10)]),
+  ).ranks({});
+  expect(collectives.map(({ lastRank, lateNs }) => [lastRank, lateNs])).toEqual([
+    ['file1', 20_000],
+    ['file3', 5000],
+  ]);
+});
+
+test("one file's MPI processes are ranks", async () => {
+  const queries = queriesOn(
+    await open([
+      X('MPI_Barrier', 0, 100),
+      X('MPI_Barrier', 70, 30, { pid: 2 }),
+      X('helper', 0, 5, { pid: 3 }),
+    ]),
+  );
+  expect(queries.summary().hasRanks).toBe(true);
+  expect(await queries.ranks({})).toMatchObject({
+    ranks: [{ timesLast: 0 }, { timesLast: 1 }],
+    collectives: [{ lateNs: 70_000 }],
+  });
+});
+
+test('a strip shows when its rank was busy', async () => {
+  const { ranks } = await queriesOn(
+    await openAll([[X('a', EPOCH_US, 120)], [X('b', EPOCH_US + 60, 180)]]),
+  ).ranks({});
+  expect(ranks.map(({ strip }) => [30, 90, 200].map((bucket) => strip.busy[bucket]))).toEqual([
+    [1, 1, 0],
+    [0, 1, 1],
+  ]);
+});
+
+test('runs that never overlap are best aligned by start, and ranks by their clock', async () => {
+  const runs = [training(70, 'a', EPOCH_US), training(35, 'b', EPOCH_US + 600e6)];
+  const { queries, shifts } = await alignedBy('start', runs);
+  expect(shifts).toEqual([0, -600e9]);
+  expect(queries.summary().span).toEqual({ startNs: 0, endNs: 1_051_000_000 });
+  expect(queries.likelyAlignment()).toBe('start');
+  expect(Object.values(await queries.shiftsFor('clock'))).toEqual([0, 0]);
+  expect(queriesOn(await openAll(RANKS)).likelyAlignment()).toBe('clock');
+});
+
+test('a shift moves counters too, is saved, and is not made twice', async () => {
+  const file = [X('a', EPOCH_US, 10), event('C', 'depth', EPOCH_US + 4, { args: { n: 1 } })];
+  let trace = await openAll([file, file]);
+  const queries = queriesOn(trace, (moved) => (trace = moved));
+  const arrangement = {
+    shifts: { [Object.keys(await queries.shiftsFor('clock'))[1]]: 7 },
+    countsOtherThreads: false,
+  };
+  queries.arrange(arrangement);
+  const saved = await open(new Uint8Array(await (await save(trace, {})).blob.arrayBuffer()));
+  expect(queriesOn(saved).arrange(arrangement).span).toEqual({ startNs: 0, endNs: 10_007 });
+  expect([[...saved.ranges.startNs], [...saved.samples.timeNs]]).toEqual([
+    [0, 7],
+    [4000, 4007],
+  ]);
+});

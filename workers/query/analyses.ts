@@ -1,0 +1,60 @@
+import type { Trace, TrackId } from '../trace/types.ts';
+import { compare, type CompareOptions } from './compare/index.ts';
+import { findingsOf } from './findings.ts';
+import { type FlameRequest, flameGraphOf } from './flame/graph.ts';
+import { relativesOf } from './flame/relatives.ts';
+import { deviceReportOf } from './gpu/index.ts';
+import { lockTotals } from './locks.ts';
+import { statisticsCsv } from './names/csv.ts';
+import { spreadOf } from './names/spread.ts';
+import { type StatisticsRequest, statisticsOf } from './names/statistics.ts';
+import type { NameScope } from './names/totals.ts';
+import { paced } from './pacing.ts';
+import type { Paints } from './paint.ts';
+import { type Alignment, likelyAlignment, shiftsFor } from './ranks/alignment.ts';
+import { ranksReportOf } from './ranks/report.ts';
+import { type Scope, subtreeOf, trackMask } from './scope.ts';
+import type { Viewed } from './viewed.ts';
+
+const LISTED_ROWS = 200;
+
+function sideOf(trace: Trace, scope: NameScope, file: TrackId) {
+  const isWanted = trackMask(trace, scope);
+  const tracks = subtreeOf(trace, file).flatMap(({ id }) => (isWanted[id] ? id : []));
+  return { trace, scope: { ...scope, tracks } };
+}
+
+/** The queries behind the panel's tabs. Each gives way to drawing, and gives nothing if a later call overtakes it. */
+export function analysesOn(current: () => Viewed, paints: Paints) {
+  const trace = () => current().trace;
+  return {
+    findings: paced((scope: Scope) => findingsOf(trace(), scope)),
+    statistics: paced(function* (request: StatisticsRequest) {
+      const { count, listed } = yield* statisticsOf(trace(), { ...request, most: LISTED_ROWS });
+      return { count, listed: [...listed] };
+    }),
+    statisticsCsv: paced(function* (request: StatisticsRequest) {
+      return new Blob([...statisticsCsv((yield* statisticsOf(trace(), request)).listed)]);
+    }),
+    spread: paced((scope: NameScope, key: string) => spreadOf(trace(), scope, key)),
+    flameGraph: paced((request: FlameRequest) => flameGraphOf(trace(), paints, request)),
+    relatives: paced((scope: NameScope, key: string) => relativesOf(trace(), scope, key)),
+    gpu: paced(({ groupsCounters, ...scope }: NameScope, device?: string) =>
+      deviceReportOf(
+        trace(),
+        { scope, groupsCounters, countsOtherThreads: current().countsOtherThreads },
+        device,
+      ),
+    ),
+    ranks: paced((scope: Scope) => ranksReportOf(trace(), scope, LISTED_ROWS)),
+    likelyAlignment: () => likelyAlignment(trace()),
+    shiftsFor: paced((by: Alignment) => shiftsFor(trace(), by)),
+    compare: paced((scope: NameScope, before: TrackId, after: TrackId, options: CompareOptions) =>
+      compare(sideOf(trace(), scope, before), sideOf(trace(), scope, after), {
+        ...options,
+        most: LISTED_ROWS,
+      }),
+    ),
+    lockTotals: (scope?: Scope) => lockTotals(trace(), scope),
+  };
+}

@@ -1,0 +1,28 @@
+import type { Trace, Track } from '../trace/types.ts';
+
+export interface Counts {
+  readonly ranges: number;
+  readonly instants: number;
+  readonly flows: number;
+  readonly counterSamples: number;
+}
+
+function recordedTracks(trace: Trace, content: Track['content']): Track[] {
+  return trace.tracks.filter((track) => track.content === content && !track.derived);
+}
+
+export function countsOf(trace: Trace): Counts {
+  const rowsOf = (content: Track['content']) =>
+    recordedTracks(trace, content).reduce((sum, track) => sum + track.rowCount, 0);
+  let gaps = 0;
+  for (const { firstRow, rowCount } of recordedTracks(trace, 'counter')) {
+    for (let row = firstRow; row < firstRow + rowCount; row++)
+      if (Number.isNaN(trace.samples.value[row])) gaps++;
+  }
+  return {
+    ranges: rowsOf('ranges'),
+    instants: rowsOf('instants'),
+    flows: trace.flows.bySource.from.length,
+    counterSamples: rowsOf('counter') - gaps,
+  };
+}

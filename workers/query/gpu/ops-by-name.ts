@@ -1,0 +1,78 @@
+// A device's kernels and copies, by name.
+import { decodeText } from '../../bytes/text.ts';
+import { cached } from '../../cached.ts';
+import { ArgsShapes } from '../../trace/args-shapes.ts';
+import type { RangeIndex, Trace } from '../../trace/types.ts';
+import { type GroupId, nameGroupsOf, type ShownName } from '../names/groups.ts';
+import { ALL_TIME, clippedNs } from '../scope.ts';
+import { COPY, purposesOf } from './device-time.ts';
+import type { Ops } from './work.ts';
+
+const LISTED_NAMES = 30;
+
+interface Sums {
+  count: number;
+  totalNs: number;
+  slowest: RangeIndex;
+  /** Of the copies whose size is known, each whole. */
+  bytes: number;
+  sizedNs: number;
+}
+
+export interface OpTotals extends ShownName, Readonly<Pick<Sums, 'count' | 'totalNs' | 'slowest'>> {
+  readonly bytes?: number;
+  readonly bytesPerSecond?: number;
+}
+
+/** Gives a copy's size, or NaN. */
+function sizeReader({ args, ranges }: Trace): (copy: RangeIndex) => number {
+  const shapes = new ArgsShapes(
+    args,
+    (members) => members.find(({ key }) => /^bytes$/i.test(key)) ?? { place: undefined, value: 'NaN' },
+  );
+  const { numberBytes, numberStarts, numberEnds } = shapes;
+  return (copy) => {
+    const { place, value } = shapes.read(ranges.args[copy]);
+    return Number(
+      place === undefined ? value : decodeText(numberBytes[place], numberStarts[place], numberEnds[place]),
+    );
+  };
+}
+
+/** Largest total first. */
+export function opsByName(
+  trace: Trace,
+  ops: Ops,
+  within = ALL_TIME,
+): { kernels: OpTotals[]; copies: OpTotals[] } {
+  const { startNs, durNs, label } = trace.ranges;
+  const [groups, purposeOf, sizeOf] = [nameGroupsOf(trace), purposesOf(trace), sizeReader(trace)];
+  const [kernels, copies] = [new Map<GroupId, Sums>(), new Map<GroupId, Sums>()];
+  for (const op of ops.range) {
+    const isCopy = purposeOf(label[op]) === COPY;
+    const sums = cached(isCopy ? copies : kernels, groups.ofLabel(label[op]), () => ({
+      count: 0,
+      totalNs: 0,
+      slowest: op,
+      bytes: 0,
+      sizedNs: 0,
+    }));
+    sums.count++;
+    sums.totalNs += clippedNs(startNs[op], durNs[op], within);
+    if (durNs[op] > durNs[sums.slowest]) sums.slowest = op;
+    const bytes = isCopy ? sizeOf(op) : NaN;
+    if (!(bytes >= 0)) continue;
+    sums.bytes += bytes;
+    sums.sizedNs += durNs[op];
+  }
+  const listed = (byGroup: Map<GroupId, Sums>) =>
+    [...byGroup]
+      .toSorted((a, b) => b[1].totalNs - a[1].totalNs)
+      .slice(0, LISTED_NAMES)
+      .map(([group, { bytes, sizedNs, ...sums }]) => ({
+        ...groups.shown(group),
+        ...sums,
+        ...(sizedNs > 0 && { bytes, bytesPerSecond: (bytes * 1e9) / sizedNs }),
+      }));
+  return { kernels: listed(kernels), copies: listed(copies) };
+}

@@ -1,0 +1,115 @@
+// A range owns the operations whose calls lie inside it, on its thread or, if asked, on any in its process.
+import { lowerBound, upperBound } from '../../bytes/arrays.ts';
+import { cached } from '../../cached.ts';
+import { BlockIndex } from '../../trace/block-index.ts';
+import { NO_RANGE, NO_TRACK, type RangeIndex, type Trace, type TrackId } from '../../trace/types.ts';
+import { laneOf } from '../locate.ts';
+import { perTrace } from '../remembered.ts';
+import { enclosingTrack } from '../scope.ts';
+import { gpuWorkOf, inTimeOrder, type Ops } from './work.ts';
+
+/** What one thread or process launched on one device, in order of call. */
+export class Launches {
+  readonly device: TrackId;
+  readonly op: Uint32Array;
+  readonly opStarts: BlockIndex;
+  readonly opEnds: BlockIndex;
+  private readonly callStartNs: Float64Array;
+  private readonly callEnds: BlockIndex;
+
+  constructor(
+    private readonly trace: Trace,
+    ops: Ops,
+    rows: readonly number[],
+  ) {
+    const { startNs, durNs } = trace.ranges;
+    const order = inTimeOrder(rows.length, (i) => startNs[ops.launch[rows[i]]]);
+    const [opStartNs, opEndNs, callStartNs, callEndNs] = Array.from(
+      { length: 4 },
+      () => new Float64Array(rows.length),
+    );
+    this.op = new Uint32Array(rows.length);
+    for (let i = 0; i < rows.length; i++) {
+      const op = (this.op[i] = ops.range[rows[order[i]]]);
+      const call = ops.launch[rows[order[i]]];
+      opEndNs[i] = (opStartNs[i] = startNs[op]) + durNs[op];
+      callEndNs[i] = (callStartNs[i] = startNs[call]) + durNs[call];
+    }
+    this.device = ops.device;
+    this.callStartNs = callStartNs;
+    [this.opStarts, this.opEnds, this.callEnds] = [opStartNs, opEndNs, callEndNs].map(
+      (column) => new BlockIndex(column),
+    );
+  }
+
+  /** Visits the runs of rows whose calls lie inside a range. Only a call that crosses its end breaks a run. */
+  forEachRunInside(range: RangeIndex, visit: (first: number, end: number) => void): void {
+    const { startNs, durNs } = this.trace.ranges;
+    const endNs = startNs[range] + durNs[range];
+    const first = lowerBound(this.callStartNs, startNs[range]);
+    const split = (from: number, to: number): void => {
+      if (from === to) return;
+      if (this.callEnds.summarize(from, to).max <= endNs) return visit(from, to);
+      if (to - from === 1) return;
+      split(from, (from + to) >>> 1);
+      split((from + to) >>> 1, to);
+    };
+    split(first, upperBound(this.callStartNs, endNs, first));
+  }
+}
+
+export class Ownership {
+  private readonly ownerOfTrack: TrackId[];
+  private readonly byOwner = new Map<TrackId, Launches[]>();
+
+  constructor(
+    private readonly trace: Trace,
+    countsOtherThreads: boolean,
+  ) {
+    this.ownerOfTrack = trace.tracks.map(({ id }) => {
+      const thread = enclosingTrack(trace, id, 'thread');
+      return countsOtherThreads && thread !== NO_TRACK ? enclosingTrack(trace, thread, 'process') : thread;
+    });
+    for (const ops of gpuWorkOf(trace)) {
+      for (const [owner, rows] of this.rowsByOwner(ops))
+        cached(this.byOwner, owner, () => []).push(new Launches(trace, ops, rows));
+    }
+  }
+
+  /** Those that the ranges of a track could own. */
+  launchesFor(track: TrackId): readonly Launches[] {
+    return this.byOwner.get(this.ownerOfTrack[track]) ?? [];
+  }
+
+  /** In order of index. */
+  opsOf(range: RangeIndex): Uint32Array {
+    const owned: RangeIndex[] = [];
+    for (const launches of this.launchesFor(this.trackOf(range))) {
+      launches.forEachRunInside(range, (first, end) =>
+        launches.op.subarray(first, end).forEach((op) => owned.push(op)),
+      );
+    }
+    return Uint32Array.from(owned).toSorted();
+  }
+
+  private trackOf(range: RangeIndex): TrackId {
+    return this.trace.lanes.track[laneOf(this.trace, range)];
+  }
+
+  private rowsByOwner({ launch }: Ops): Map<TrackId, number[]> {
+    const rows = new Map<TrackId, number[]>();
+    const newList = () => [];
+    for (let row = 0; row < launch.length; row++) {
+      if (launch[row] !== NO_RANGE)
+        cached(rows, this.ownerOfTrack[this.trackOf(launch[row])], newList).push(row);
+    }
+    rows.delete(NO_TRACK);
+    return rows;
+  }
+}
+
+const ownerships = perTrace(() => new Map<boolean, Ownership>());
+
+export function ownershipOf(trace: Trace, countsOtherThreads = false): Ownership {
+  return cached(ownerships(trace), countsOtherThreads, () => new Ownership(trace, countsOtherThreads));
+}

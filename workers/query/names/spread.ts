@@ -1,0 +1,99 @@
+// How one name's durations are spread: by length, and over time.
+import { scaleLinear, scaleLog } from 'd3';
+import { withRoom } from '../../bytes/arrays.ts';
+import { NO_RANGE, type RangeIndex, type Trace } from '../../trace/types.ts';
+import type { Work } from '../pacing.ts';
+import { STRETCH_ROWS, stretchesIn } from '../scope.ts';
+import { nameGroupsOf, type ShownName } from './groups.ts';
+import type { NameScope } from './totals.ts';
+
+const LENGTH_BINS = 30;
+const TIME_BINS = 100;
+/** Durations further apart than this factor get a logarithmic scale. */
+const MAX_LINEAR_SPREAD = 20;
+
+export interface Bin {
+  readonly fromNs: number;
+  readonly toNs: number;
+  count: number;
+  maxNs: number;
+  slowest: RangeIndex;
+}
+
+export interface Spread extends ShownName {
+  /** By duration. */
+  readonly histogram: readonly Bin[];
+  readonly isLogarithmic: boolean;
+  /** By start. */
+  readonly overTime: readonly Bin[];
+}
+
+function* rangesOf(trace: Trace, scope: NameScope, key: string) {
+  const groups = nameGroupsOf(trace, scope.groupsCounters);
+  const groupIds = new Uint32Array(STRETCH_ROWS);
+  let [ranges, count, wanted, tried] = [new Uint32Array(), 0, -1, 0];
+  for (const stretch of stretchesIn(trace, scope)) {
+    const { first, end } = stretch;
+    groups.fill(stretch, groupIds);
+    for (; wanted < 0 && tried < groups.names.length; tried++)
+      if (groups.keyOf(tried) === key) wanted = tried;
+    ranges = withRoom(ranges, count + end - first);
+    for (let range = first; range < end; range++)
+      if (groupIds[range - first] === wanted) ranges[count++] = range;
+    yield;
+  }
+  return count > 0 ? { name: groups.shown(wanted), ranges: ranges.subarray(0, count) } : undefined;
+}
+
+function extentOf(column: Float64Array, ranges: Uint32Array): [number, number] {
+  let [least, most] = [Infinity, -Infinity];
+  for (const range of ranges) {
+    least = Math.min(least, column[range]);
+    most = Math.max(most, column[range]);
+  }
+  return [least, most];
+}
+
+function binned(
+  { ranges: { durNs } }: Trace,
+  ranges: Uint32Array,
+  column: Float64Array,
+  count: number,
+  mayBeLogarithmic: boolean,
+) {
+  const [least, most] = extentOf(column, ranges);
+  const isLogarithmic = mayBeLogarithmic && most > Math.max(least, 1) * MAX_LINEAR_SPREAD;
+  const binCount = Math.min(count, Math.ceil(most - least) + 1);
+  const scale = isLogarithmic
+    ? scaleLog([Math.max(least, 1), most], [0, binCount])
+    : scaleLinear([least, most], [0, binCount]);
+  const bins = Array.from({ length: binCount }, (_, i): Bin => ({
+    fromNs: i === 0 ? least : scale.invert(i),
+    toNs: scale.invert(i + 1),
+    count: 0,
+    maxNs: 0,
+    slowest: NO_RANGE,
+  }));
+  for (const range of ranges) {
+    const bin = bins[Math.min(Math.max(Math.floor(scale(column[range])) || 0, 0), binCount - 1)];
+    if (bin.count++ > 0 && durNs[range] <= bin.maxNs) continue;
+    bin.maxNs = durNs[range];
+    bin.slowest = range;
+  }
+  return { bins, isLogarithmic };
+}
+
+/** Null if no range in the scope has the name with that key. */
+export function* spreadOf(trace: Trace, scope: NameScope, key: string): Work<Spread | null> {
+  const found = yield* rangesOf(trace, scope, key);
+  if (!found) return null;
+  const { startNs, durNs } = trace.ranges;
+  const { bins: histogram, isLogarithmic } = binned(trace, found.ranges, durNs, LENGTH_BINS, true);
+  yield;
+  return {
+    ...found.name,
+    histogram,
+    isLogarithmic,
+    overTime: binned(trace, found.ranges, startNs, TIME_BINS, false).bins,
+  };
+}

@@ -1,0 +1,57 @@
+import { group, min } from 'd3';
+import type { Trace } from '../../trace/types.ts';
+import type { Work } from '../pacing.ts';
+import { offsetBetween } from './clock-fit.ts';
+import { arrivalsIn } from './collectives.ts';
+import { filesOf, type Shifts } from './files.ts';
+import { ranksOf } from './ranks.ts';
+
+export const ALIGNMENTS = ['clock', 'collectives', 'start'] as const;
+export type Alignment = (typeof ALIGNMENTS)[number];
+
+/** Whether the files were first opened on a clock that they share. */
+export function sharesClock({ notices }: Trace): boolean {
+  return !notices.some(({ code }) => code === 'aligned-by-start');
+}
+
+/** Files that never ran at the same time are runs, not ranks, and their clock would only set them apart. */
+export function likelyAlignment(trace: Trace): Alignment {
+  const spans = filesOf(trace)
+    .map(({ span: { startNs, endNs }, shiftNs }) => ({ startNs: startNs - shiftNs, endNs: endNs - shiftNs }))
+    .toSorted((a, b) => a.startNs - b.startNs);
+  const overlap = spans.some(({ startNs }, i) => i > 0 && startNs <= spans[i - 1].endNs);
+  return sharesClock(trace) && overlap ? 'clock' : 'start';
+}
+
+/** The first file that has collectives stays, as does any that shares none with those before it. */
+function* shiftsByCollectives(trace: Trace): Work<Shifts> {
+  const ranks = ranksOf(trace);
+  const byFile = [...group(arrivalsIn(trace, {}), ({ rank }) => ranks[rank].file!)];
+  const shifts: Record<string, number> = {};
+  for (const [i, [file, own]] of byFile.entries()) {
+    for (const [other, reference] of byFile.slice(0, i)) {
+      const offsetNs = offsetBetween(reference, own);
+      yield;
+      if (offsetNs === undefined) continue;
+      shifts[file.key] = file.shiftNs + offsetNs + (shifts[other.key] ?? other.shiftNs) - other.shiftNs;
+      break;
+    }
+  }
+  return shifts;
+}
+
+export function* shiftsFor(trace: Trace, by: Alignment): Work<Shifts> {
+  const files = filesOf(trace);
+  const fitted = by === 'collectives' && files.length > 0 ? yield* shiftsByCollectives(trace) : {};
+  const firstStartNs = min(files, ({ span, shiftNs }) => span.startNs - shiftNs)!;
+  return Object.fromEntries(
+    files.map(({ key, span, shiftNs }) => {
+      const shifts = {
+        clock: 0,
+        start: shiftNs + firstStartNs - span.startNs,
+        collectives: fitted[key] ?? shiftNs,
+      };
+      return [key, shifts[by]];
+    }),
+  );
+}

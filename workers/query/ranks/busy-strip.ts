@@ -1,0 +1,69 @@
+import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
+import { inTimeOrder } from '../gpu/work.ts';
+import { activityOf } from '../kinds.ts';
+import { accumulated, addStep } from '../overview.ts';
+import { stretchesOf, subtreeOf } from '../scope.ts';
+import type { Rank } from './ranks.ts';
+
+const BUCKETS = 240;
+
+/** The share of each of a span's equal buckets in which a rank was busy, and in which it communicated. */
+export interface BusyStrip {
+  readonly busy: Float64Array;
+  readonly communication: Float64Array;
+}
+
+/** `rows` are in order of start. */
+function levelsOf(
+  { ranges: { startNs, durNs } }: Trace,
+  rows: Iterable<RangeIndex>,
+  span: TimeSpan,
+): Float64Array {
+  const changes = new Float64Array(BUCKETS + 2);
+  const bucketNs = Math.max(span.endNs - span.startNs, 1) / BUCKETS;
+  let reachedNs = -Infinity;
+  for (const row of rows) {
+    const endNs = startNs[row] + durNs[row];
+    if (endNs <= reachedNs) continue;
+    addStep(changes, (Math.max(startNs[row], reachedNs) - span.startNs) / bucketNs, 1);
+    addStep(changes, (endNs - span.startNs) / bucketNs, -1);
+    reachedNs = endNs;
+  }
+  return accumulated(changes);
+}
+
+function byStart({ ranges }: Trace, rows: readonly RangeIndex[]): Uint32Array {
+  return inTimeOrder(rows.length, (i) => ranges.startNs[rows[i]]).map((i) => rows[i]);
+}
+
+/** A rank with no device is busy while any of its threads is in an outermost range. */
+export function busyStripOf(
+  trace: Trace,
+  { ops, track, calls }: Rank,
+  isWanted: Uint8Array,
+  within: TimeSpan,
+): BusyStrip {
+  const { label } = trace.ranges;
+  const outermost: RangeIndex[] = [];
+  for (const below of ops
+    ? []
+    : subtreeOf(trace, track).filter(({ id, content }) => isWanted[id] && content === 'ranges')) {
+    for (const { first, end } of stretchesOf(
+      trace,
+      { ...below, laneCount: Math.min(below.laneCount, 1) },
+      within,
+    )) {
+      for (let range = first; range < end; range++)
+        if (activityOf(trace.labels.styleOf(label[range])) === 'cpu') outermost.push(range);
+    }
+  }
+  const communication = calls.filter((call) => isWanted[call.track]).map(({ range }) => range);
+  return {
+    busy: levelsOf(
+      trace,
+      ops ? ops.range.filter((_, row) => isWanted[ops.track[row]]) : byStart(trace, outermost),
+      within,
+    ),
+    communication: levelsOf(trace, byStart(trace, communication), within),
+  };
+}

@@ -1,0 +1,45 @@
+// Finds how far apart two files' clocks are, from the ends of their collectives.
+import { group } from 'd3';
+import type { Arrival } from './collectives.ts';
+
+/** About this many pairs of ends are tried, from at least so many of the file's calls. */
+const PAIRS = 100_000;
+const MIN_SAMPLES = 16;
+const MAX_SAMPLES = 256;
+/** No two ends are taken to agree better than this. */
+const RESOLUTION_NS = 1000;
+
+function differences(reference: readonly Arrival[], own: readonly Arrival[]): Float64Array {
+  const bySort = group(reference, ({ sort }) => sort);
+  const shared = own.filter(({ sort }) => bySort.has(sort));
+  const samples = Math.min(Math.max(PAIRS / reference.length, MIN_SAMPLES), MAX_SAMPLES);
+  const stride = Math.ceil(shared.length / samples);
+  return Float64Array.from(
+    shared
+      .filter((_, i) => i % stride === 0)
+      .flatMap(({ sort, endNs }) => bySort.get(sort)!.map((other) => other.endNs - endNs)),
+  ).sort();
+}
+
+/**
+ * What to add to a file's times, or nothing if it shares no collectives with the reference. Every pair of
+ * ends votes for an offset, and the winner is the cluster of votes that is least likely to be chance.
+ */
+export function offsetBetween(reference: readonly Arrival[], own: readonly Arrival[]): number | undefined {
+  const votes = differences(reference, own);
+  if (votes.length <= 1) return votes.at(0);
+  const perNs = votes.length / (votes.at(-1)! - votes[0] + RESOLUTION_NS);
+  let best: { surprise: number; offsetNs?: number } = { surprise: 0 };
+  for (let size = 2; size <= Math.min(own.length, votes.length, MAX_SAMPLES); size += Math.ceil(size / 8)) {
+    let tightest = 0;
+    const widthAt = (first: number) => votes[first + size - 1] - votes[first];
+    for (let first = 1; first + size <= votes.length; first++)
+      if (widthAt(first) < widthAt(tightest)) tightest = first;
+    // Less the log of the Poisson chance that the others fall so near the first.
+    const [others, expected] = [size - 1, (widthAt(tightest) + RESOLUTION_NS) * perNs];
+    const surprise = others * Math.log(others / expected) - others + expected;
+    if (others > expected && surprise > best.surprise)
+      best = { surprise, offsetNs: votes[tightest + (size >> 1)] };
+  }
+  return best.offsetNs;
+}

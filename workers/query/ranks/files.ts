@@ -1,0 +1,75 @@
+// The files of a capture that was opened from several, and moving them in time.
+import { max, min } from 'd3';
+import { stableKey } from '../../trace/stable-key.ts';
+import { NO_TRACK, type TimeSpan, type Trace, type Track } from '../../trace/types.ts';
+import { firstReaching } from '../lane-window.ts';
+import { perTrace } from '../remembered.ts';
+import { ALL_TIME, subtreeOf } from '../scope.ts';
+
+/** By the key of a file's track: how far it lies from where it was first opened. */
+export type Shifts = Readonly<Record<string, number>>;
+
+export interface TraceFile {
+  readonly key: string;
+  readonly name: string;
+  readonly shiftNs: number;
+  readonly tracks: readonly Track[];
+  readonly span: TimeSpan;
+}
+
+export function hull(spans: readonly TimeSpan[]): TimeSpan {
+  return { startNs: min(spans, ({ startNs }) => startNs)!, endNs: max(spans, ({ endNs }) => endNs)! };
+}
+
+/** From the first of the tracks' events to the last, as far as they lie within a span. */
+export function spanOfTracks(trace: Trace, tracks: readonly Track[], within: TimeSpan): TimeSpan {
+  const { ranges, samples, lanes } = trace;
+  let [startNs, endNs] = [Infinity, -Infinity];
+  for (const { content, firstRow, rowCount, firstLane, laneCount } of tracks) {
+    if (content === 'counter' && rowCount > 0) {
+      startNs = Math.min(startNs, samples.timeNs[firstRow]);
+      endNs = Math.max(endNs, samples.timeNs[firstRow + rowCount - 1]);
+    }
+    for (let lane = firstLane; lane < firstLane + laneCount; lane++) {
+      const [first, last] = [firstReaching(trace, lane, within.startNs), lanes.firstRange[lane + 1] - 1];
+      if (first > last) continue;
+      startNs = Math.min(startNs, ranges.startNs[first]);
+      endNs = Math.max(endNs, ranges.startNs[last] + ranges.durNs[last]);
+    }
+  }
+  [startNs, endNs] = [Math.max(startNs, within.startNs), Math.min(endNs, within.endNs)];
+  return startNs <= endNs ? { startNs, endNs } : { startNs: trace.span.startNs, endNs: trace.span.startNs };
+}
+
+/** Empty for a capture of one file. */
+export const filesOf = perTrace((trace): readonly TraceFile[] =>
+  trace.tracks
+    .filter(({ role, parent }) => role === 'file' && parent === NO_TRACK)
+    .map(({ id, key, name, shiftNs = 0 }) => {
+      const tracks = subtreeOf(trace, id);
+      return { key: stableKey(key), name, shiftNs, tracks, span: spanOfTracks(trace, tracks, trace.span) };
+    }),
+);
+
+function move({ ranges, samples }: Trace, { content, firstRow, rowCount }: Track, byNs: number): void {
+  const timeNs = content === 'counter' ? samples.timeNs : ranges.startNs;
+  for (let row = firstRow; row < firstRow + rowCount; row++) timeNs[row] += byNs;
+}
+
+/** The times change in place, so the trace that is given is used up. Files that `shifts` leaves out stay. */
+export function shifted(trace: Trace, shifts: Shifts): Trace {
+  const moves = filesOf(trace).map((file) => ({
+    ...file,
+    byNs: Math.round(shifts[file.key] ?? file.shiftNs) - file.shiftNs,
+  }));
+  if (moves.every(({ byNs }) => byNs === 0)) return trace;
+  const tracks = [...trace.tracks];
+  for (const { tracks: own, shiftNs, byNs } of moves) {
+    for (const track of own) move(trace, track, byNs);
+    tracks[own[0].id] = { ...own[0], shiftNs: shiftNs + byNs };
+  }
+  const span = hull(
+    moves.map(({ span: { startNs, endNs }, byNs }) => ({ startNs: startNs + byNs, endNs: endNs + byNs })),
+  );
+  return { ...trace, tracks, span, extent: hull([span, spanOfTracks(trace, tracks, ALL_TIME)]) };
+}

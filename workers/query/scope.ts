@@ -1,0 +1,84 @@
+// The part of a capture that an analysis covers.
+import { lowerBound } from '../bytes/arrays.ts';
+import {
+  type LaneIndex,
+  NO_TRACK,
+  type RangeIndex,
+  type TimeSpan,
+  type Trace,
+  type Track,
+  type TrackId,
+  type TrackRole,
+} from '../trace/types.ts';
+import { firstReaching } from './lane-window.ts';
+
+export const STRETCH_ROWS = 1 << 15;
+export const ALL_TIME: TimeSpan = { startNs: -Infinity, endNs: Infinity };
+
+export interface Scope {
+  /** Only what overlaps it counts. */
+  readonly within?: TimeSpan;
+  readonly tracks?: readonly TrackId[];
+}
+
+/** The ranges `first..end` of a lane: at most `STRETCH_ROWS`, so that work can pause after each stretch. */
+export interface Stretch {
+  readonly track: Track;
+  readonly lane: LaneIndex;
+  readonly first: RangeIndex;
+  readonly end: RangeIndex;
+}
+
+export function tracksIn({ tracks }: Trace, scope: Scope): readonly Track[] {
+  const wanted = scope.tracks && new Set(scope.tracks);
+  return wanted ? tracks.filter(({ id }) => wanted.has(id)) : tracks;
+}
+
+/** By track: 1 if it is in the scope. */
+export function trackMask(trace: Trace, scope: Scope): Uint8Array {
+  const mask = new Uint8Array(trace.tracks.length);
+  for (const { id } of tracksIn(trace, scope)) mask[id] = 1;
+  return mask;
+}
+
+export function* stretchesOf(trace: Trace, track: Track, within = ALL_TIME): Generator<Stretch> {
+  const { startNs, durNs } = trace.ranges;
+  for (let lane = track.firstLane; lane < track.firstLane + track.laneCount; lane++) {
+    let first = firstReaching(trace, lane, within.startNs);
+    const end = lowerBound(startNs, within.endNs, first, trace.lanes.firstRange[lane + 1]);
+    while (first < end && startNs[first] + durNs[first] <= within.startNs) first++;
+    for (; first < end; first += STRETCH_ROWS)
+      yield { track, lane, first, end: Math.min(first + STRETCH_ROWS, end) };
+  }
+}
+
+/** The recorded ranges in a scope, in order of index. */
+export function* stretchesIn(trace: Trace, scope: Scope): Generator<Stretch> {
+  for (const track of tracksIn(trace, scope))
+    if (track.content === 'ranges' && !track.derived) yield* stretchesOf(trace, track, scope.within);
+}
+
+/** How much of a range lies within a span. */
+export function clippedNs(startNs: number, durNs: number, within: TimeSpan): number {
+  return Math.max(Math.min(startNs + durNs, within.endNs) - Math.max(startNs, within.startNs), 0);
+}
+
+/** The track itself or the nearest above it that has the role. */
+export function enclosingTrack({ tracks }: Trace, track: TrackId, role: TrackRole): TrackId {
+  while (track !== NO_TRACK && tracks[track].role !== role) track = tracks[track].parent;
+  return track;
+}
+
+/** A track and all below it. */
+export function subtreeOf({ tracks }: Trace, root: TrackId): readonly Track[] {
+  let end = root + 1;
+  while (end < tracks.length && tracks[end].depth > tracks[root].depth) end++;
+  return tracks.slice(root, end);
+}
+
+/** The names from the top of the tree down to a track. */
+export function pathTo(trace: Trace, track: TrackId): string[] {
+  if (track === NO_TRACK) return [];
+  const { parent, name, detail } = trace.tracks[track];
+  return [...pathTo(trace, parent), detail ? `${name} ${detail}` : name];
+}
