@@ -1,39 +1,19 @@
-import { existsSync, mkdirSync, readFileSync, renameSync, statSync } from 'node:fs';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
-import { basename, join, resolve } from 'node:path';
+import { readFileSync, statSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { median } from 'd3';
 import { tableLines } from '../src/reports/text-table.ts';
+import { fileFor } from './files.ts';
 import { type Measurement, measure } from './measure.ts';
-import { writeCompact, writeCompactStream } from './traces/compact.ts';
-import { writeKineto } from './traces/kineto.ts';
 import { PERFETTO_V47, RANGESCOPE } from './viewers.ts';
 
 const SITE = 'dist/web';
-const SHAPES = new Map([
-  ['kineto', (path: string) => writeKineto(path, 1_540_000)],
-  ['compact', (path: string) => writeCompact(path, 7_250_000)],
-  ['stream', (path: string) => writeCompactStream(path, 7_250_000)],
-]);
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: { perfetto: { type: 'string' }, runs: { type: 'string', default: '3' } },
 });
-
-/** A shape's file is made once and kept in the temporary folder. Anything else is a path. */
-function fileFor(name: string): string {
-  const write = SHAPES.get(name);
-  if (!write) return resolve(name);
-  const folder = join(tmpdir(), 'rangescope-bench');
-  const path = join(folder, name);
-  if (!existsSync(path)) {
-    mkdirSync(folder, { recursive: true });
-    write(`${path}.part`);
-    renameSync(`${path}.part`, path);
-  }
-  return path;
-}
 
 const contenders = [{ name: 'Rangescope', viewer: RANGESCOPE, folder: SITE }];
 if (options.perfetto) {

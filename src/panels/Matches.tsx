@@ -60,9 +60,9 @@ export function Matches() {
   const isReversed = useView((state) => state.reversesMatches);
   const selected = useView(({ selection }) => selection?.range);
   const list = useAnswer(
-    // oxlint-disable-next-line react/exhaustive-deps -- the worker holds the matches of `highlight`
     useCallback(
       (queries: Capture['queries']) => queries.matches(scope, { by, isReversed }),
+      // oxlint-disable-next-line react/exhaustive-deps -- the worker holds the matches of `highlight`
       [scope, by, isReversed, highlight],
     ),
   );

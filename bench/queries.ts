@@ -1,0 +1,101 @@
+// Times each question as a user asks it: from the key or the click until the answer is in the page.
+import { basename } from 'node:path';
+import { parseArgs } from 'node:util';
+import type { Page } from '@playwright/test';
+import { median, quantile } from 'd3';
+import { tableLines } from '../src/reports/text-table.ts';
+import { withPage } from './browser.ts';
+import { fileFor } from './files.ts';
+import { zoomFrameTimes } from './measure.ts';
+import { RANGESCOPE } from './viewers.ts';
+
+/** Runs in the page. `act` returns once React has been told, and `isAnswered` is tried at each change. */
+const HELPERS = `{
+  const $ = (selector) => document.querySelector(selector);
+  window.ask = {
+    $,
+    async time(act, isAnswered) {
+      await probe.settled();
+      const start = performance.now();
+      return new Promise((resolve) => {
+        const observer = new MutationObserver(() => isAnswered() && (observer.disconnect(), resolve(performance.now() - start)));
+        observer.observe(document.body, { subtree: true, childList: true, attributes: true, characterData: true });
+        act();
+      });
+    },
+    type(text) {
+      const field = $('[role=search] input');
+      Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value').set.call(field, text);
+      field.dispatchEvent(new Event('input', { bubbles: true }));
+    },
+    tab: (name) => [...document.querySelectorAll('[role=tab]')].find((tab) => tab.textContent === name),
+    async search(text, ...toggles) {
+      const flip = () => toggles.forEach((label) => $('[aria-label^="' + label + '"]').click());
+      flip();
+      const ms = await this.time(() => this.type(text), () => $('[role=search] output'));
+      this.type('');
+      flip();
+      return ms;
+    },
+    async open(name, answer) {
+      if (!this.tab(name)) return NaN;
+      return this.time(() => this.tab(name).click(), () => $('[role=tabpanel][aria-label="' + name + '"] :is(.panel-note, ' + answer + ')'));
+    },
+  };
+}`;
+
+/** Each is the first of its kind after opening, but for those that the one before makes ready. */
+const QUESTIONS = {
+  'Totals by name': `ask.open('Statistics', 'tbody tr')`,
+  'With percentiles, narrowed': `ask.time(() => (location.hash = 'v=1&tab=Statistics&sort=p95Ns&span=1_1e18'), () => ask.$('.scope button') && ask.$('[role=tabpanel][aria-busy=false]') && ask.$('.sort[aria-pressed=true]').textContent === 'p95')`,
+  'Name search': `ask.open('Details', 'h2').then(() => ask.search('gemm'))`,
+  'Regular expression': `ask.search('gem+.*\\\\d', 'Regular')`,
+  'Argument search': `ask.search('12345', 'Search arguments')`,
+  'Flame graph': `ask.open('Flame graph', '.flame')`,
+  GPU: `ask.open('GPU', '.gpu')`,
+  Summary: `ask.open('Summary', '.findings')`,
+  Ranks: `ask.open('Ranks', '.ranks')`,
+  Compare: `ask.open('Compare', '.changes')`,
+};
+
+/** Zooms while arguments are searched without a pause. */
+async function framesWhileSearching(page: Page): Promise<number> {
+  await page.evaluate(`ask.tab('Details').click(); ask.$('[aria-label^="Search arguments"]').click()`);
+  const frameTimes = zoomFrameTimes(page);
+  await page.evaluate(
+    `probe.settled().then(() => setInterval(() => ask.type(String(Math.random()).slice(2, 6)), 200))`,
+  );
+  return quantile(await frameTimes, 0.95)!;
+}
+
+async function timesFor(page: Page, files: readonly string[]): Promise<number[]> {
+  await page.locator(RANGESCOPE.fileInput).first().setInputFiles(files);
+  const times = [await page.evaluate<number>('probe.opened')];
+  await page.evaluate(HELPERS);
+  for (const question of Object.values(QUESTIONS)) times.push(await page.evaluate<number>(question));
+  return [...times, await framesWhileSearching(page)];
+}
+
+const { values: options, positionals } = parseArgs({
+  allowPositionals: true,
+  options: { runs: { type: 'string', default: '3' } },
+});
+const inputs = positionals.length > 0 ? positionals : ['kineto', 'compact'];
+const columns: number[][][] = [];
+for (const input of inputs) {
+  const runs: number[][] = [];
+  // Files joined by + open together.
+  const files = input.split('+').map(fileFor);
+  while (runs.length < Number(options.runs))
+    runs.push(await withPage(RANGESCOPE, 'dist/web', (page) => timesFor(page, files)));
+  columns.push(runs);
+}
+const rows = ['Open', ...Object.keys(QUESTIONS), 'Zoom p95, while searching'].map((name, i) => [
+  ...columns.map((runs) => median(runs, (times) => times[i])?.toFixed(1) ?? '–'),
+  name,
+]);
+const headings = [
+  ...inputs.map((input) => basename(input).slice(0, 20)),
+  `Milliseconds, medians of ${options.runs}`,
+];
+process.stdout.write(tableLines([headings, ...rows], inputs.length).join(''));
