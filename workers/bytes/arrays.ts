@@ -72,3 +72,10 @@ export function orderByKey(count: number, keyCount: number, keyAt: (position: nu
   for (let i = 0; i < count; i++) order[next[keyAt(i)]++] = i;
   return { order, offsets };
 }
+
+/** The values at some places, in the order of those. */
+export function picked<T extends NumberArray>(values: T, places: Uint32Array): T {
+  const chosen = new (values.constructor as new (length: number) => T)(places.length);
+  for (let i = 0; i < places.length; i++) chosen[i] = values[places[i]];
+  return chosen;
+}

@@ -30,7 +30,7 @@ export function analysesOn(current: () => Viewed, paints: Paints) {
   return {
     findings: paced((scope: Scope) => findingsOf(trace(), scope)),
     statistics: paced(function* (request: StatisticsRequest) {
-      const { count, listed } = yield* statisticsOf(trace(), { ...request, most: LISTED_ROWS });
+      const { count, listed } = yield* statisticsOf(trace(), { most: LISTED_ROWS, ...request });
       return { count, listed: [...listed] };
     }),
     statisticsCsv: paced(function* (request: StatisticsRequest) {

@@ -1,66 +1,110 @@
 // A range's self time is its duration less the union of its children.
-import { lowerBound } from '../bytes/arrays.ts';
+import { lowerBound, upperBound } from '../bytes/arrays.ts';
 import { cached } from '../cached.ts';
-import { NO_RANGE, type RangeIndex, type TimeSpan, type Trace, type Track } from '../trace/types.ts';
+import {
+  NO_RANGE,
+  type RangeColumns,
+  type RangeIndex,
+  type TimeSpan,
+  type Trace,
+  type Track,
+} from '../trace/types.ts';
 import { placementOf } from './locate.ts';
 import { perTrace } from './remembered.ts';
 import { ALL_TIME, clippedNs, type Stretch } from './scope.ts';
 
-type Displaced = Map<RangeIndex, RangeIndex[]>;
+/** The children that are not in the lane straight below their parents. Only those can overlap a sibling. */
+interface Displaced {
+  readonly byParent: Map<RangeIndex, RangeIndex[]>;
+  /** In order. */
+  readonly parents: Uint32Array;
+}
 
 const displacedByTrack = perTrace(() => new Map<Track, Displaced>());
+const newList = (): RangeIndex[] => [];
 
-/** By parent, the children that are not in the lane straight below it. Only those can overlap a sibling. */
 function displacedIn({ ranges: { parent }, lanes: { firstRange } }: Trace, track: Track): Displaced {
-  const displaced: Displaced = new Map();
+  const byParent = new Map<RangeIndex, RangeIndex[]>();
   for (let lane = track.firstLane + 2; lane < track.firstLane + track.laneCount; lane++) {
     const [above, end] = [firstRange[lane - 1], firstRange[lane + 1]];
     for (let child = firstRange[lane]; child < end; child++) {
       if (parent[child] < above && parent[child] !== NO_RANGE)
-        cached(displaced, parent[child], newList).push(child);
+        cached(byParent, parent[child], newList).push(child);
     }
   }
-  return displaced;
+  return { byParent, parents: Uint32Array.from(byParent.keys()).sort() };
 }
 
-function newList(): RangeIndex[] {
-  return [];
+/** The rows of the lane below a stretch that start during it. */
+function rowsBelow(
+  { ranges: { startNs, durNs }, lanes: { firstRange } }: Trace,
+  { track, lane, first, end }: Stretch,
+) {
+  const laneEnd = firstRange[Math.min(lane + 2, track.firstLane + track.laneCount)];
+  const from = lowerBound(startNs, startNs[first], firstRange[lane + 1], laneEnd);
+  return [from, upperBound(startNs, startNs[end - 1] + durNs[end - 1], from, laneEnd)];
 }
 
-function unionNs(
-  { ranges: { startNs, durNs } }: Trace,
-  rows: readonly RangeIndex[],
+function subtractChildren(
+  { durNs, parent }: RangeColumns,
+  first: RangeIndex,
+  end: RangeIndex,
+  from: RangeIndex,
+  to: RangeIndex,
+  selfNs: Float64Array,
+): void {
+  for (let child = from; child < to; child++) {
+    const above = parent[child];
+    if (above >= first && above < end) selfNs[above - first] -= durNs[child];
+  }
+}
+
+/** Right for any range, but slower than subtracting. */
+function selfTimeByUnion(
+  trace: Trace,
+  only: Stretch,
+  displaced: readonly RangeIndex[],
   within: TimeSpan,
 ): number {
-  let [totalNs, reachedNs] = [0, within.startNs];
-  for (const row of rows.toSorted((a, b) => startNs[a] - startNs[b])) {
-    totalNs += clippedNs(startNs[row], durNs[row], { startNs: reachedNs, endNs: within.endNs });
-    reachedNs = Math.max(reachedNs, startNs[row] + durNs[row]);
+  const { startNs, durNs, parent } = trace.ranges;
+  const children = [...displaced];
+  const [from, to] = rowsBelow(trace, only);
+  for (let child = from; child < to; child++) if (parent[child] === only.first) children.push(child);
+  if (displaced.length > 0) children.sort((a, b) => startNs[a] - startNs[b]);
+  const uncovered = { ...within };
+  let selfNs = clippedNs(startNs[only.first], durNs[only.first], within);
+  for (const child of children) {
+    selfNs -= clippedNs(startNs[child], durNs[child], uncovered);
+    uncovered.startNs = Math.max(uncovered.startNs, startNs[child] + durNs[child]);
   }
-  return totalNs;
+  return selfNs;
 }
 
-/** Writes the self times of a stretch's ranges, as far as they lie within a span, to the start of `selfNs`. */
+/**
+ * Writes the self times of a stretch's ranges, as far as they lie within a span, to the start of `selfNs`.
+ * Each of the ranges must overlap the span.
+ */
 export function fillSelfTimes(trace: Trace, stretch: Stretch, selfNs: Float64Array, within = ALL_TIME): void {
-  const { track, lane, first, end } = stretch;
-  const { startNs, durNs, parent } = trace.ranges;
-  const { firstRange } = trace.lanes;
-  const displaced = cached(displacedByTrack(trace), track, () => displacedIn(trace, track));
-  const belowEnd = firstRange[Math.min(lane + 2, track.firstLane + track.laneCount)];
-  const isClipped = startNs[first] < within.startNs || startNs[end - 1] + durNs[end - 1] > within.endNs;
-  let child = lowerBound(startNs, startNs[first], firstRange[lane + 1], belowEnd);
-  for (let range = first; range < end; range++) {
-    const others = displaced.size > 0 ? displaced.get(range)?.slice() : undefined;
-    let childrenNs = 0;
-    for (; child < belowEnd && parent[child] <= range; child++) {
-      if (parent[child] !== range) continue;
-      childrenNs += isClipped ? clippedNs(startNs[child], durNs[child], within) : durNs[child];
-      others?.push(child);
-    }
-    if (others) childrenNs = unionNs(trace, others, within);
-    selfNs[range - first] =
-      (isClipped ? clippedNs(startNs[range], durNs[range], within) : durNs[range]) - childrenNs;
-  }
+  const { track, first, end } = stretch;
+  const { startNs, durNs } = trace.ranges;
+  const [from, to] = rowsBelow(trace, stretch);
+  selfNs.set(durNs.subarray(first, end));
+  subtractChildren(trace.ranges, first, end, from, to, selfNs);
+
+  const { byParent, parents } = cached(displacedByTrack(trace), track, () => displacedIn(trace, track));
+  const clipped = [first, end - 1].filter(
+    (range) => startNs[range] < within.startNs || startNs[range] + durNs[range] > within.endNs,
+  );
+  for (const range of new Set([
+    ...clipped,
+    ...parents.subarray(lowerBound(parents, first), lowerBound(parents, end)),
+  ]))
+    selfNs[range - first] = selfTimeByUnion(
+      trace,
+      { ...stretch, first: range, end: range + 1 },
+      byParent.get(range) ?? [],
+      within,
+    );
 }
 
 export function selfTimeOf(trace: Trace, range: RangeIndex): number {

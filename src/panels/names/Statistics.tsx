@@ -14,6 +14,8 @@ import { Spread } from './Spread.tsx';
 
 /** Excel takes a file without it for the system's own code page. */
 const BYTE_ORDER_MARK = '\uFEFF';
+/** About a screenful, shown while the rest are worked out. */
+const FIRST_ROWS = 25;
 
 function CopyButton({ rows }: { readonly rows: readonly NameStatistics[] }) {
   const [copied, setCopied] = useState<typeof rows>();
@@ -37,7 +39,7 @@ export function Statistics() {
   const table = useAnswer(
     useCallback<Question<{ count: number; listed: NameStatistics[] }>>(
       async (worker, show) => {
-        const totals = await worker.statistics({ ...request, withoutPercentiles: true });
+        const totals = await worker.statistics({ ...request, withoutPercentiles: true, most: FIRST_ROWS });
         if (!totals) return undefined;
         show(totals);
         return worker.statistics(request);

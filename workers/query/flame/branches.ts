@@ -1,21 +1,22 @@
 // Walks a call tree from callers to callees, or back.
-import { cached } from '../../cached.ts';
+import { joined, orderByKey, picked } from '../../bytes/arrays.ts';
 import type { RangeIndex, Trace } from '../../trace/types.ts';
 import type { GroupId, ShownName } from '../names/groups.ts';
 import type { CallTree, NodeId } from './call-tree.ts';
 
-/** Some time, credited to a node: its own or, on the way up, that of the descendant `from`. */
-export interface Credit {
-  readonly node: NodeId;
-  readonly from: NodeId;
-  readonly timeNs: number;
+/** Times credited to nodes: their own or, on the way up, those of the descendants in `from`. */
+export interface Credits {
+  readonly nodes: Uint32Array;
+  readonly from: Uint32Array;
+  /** By node in `from`: the tree's totals, or its self times. */
+  readonly timesNs: Float64Array;
 }
 
 /** The credits of one name at one place in a graph. */
 export interface Branch {
   readonly group: GroupId;
-  readonly credits: Credit[];
-  timeNs: number;
+  readonly timeNs: number;
+  credits(): Credits;
 }
 
 export interface BranchFacts extends ShownName {
@@ -24,47 +25,69 @@ export interface BranchFacts extends ShownName {
   readonly longest: RangeIndex;
 }
 
-export function ownCredit(tree: CallTree, node: NodeId): Credit {
-  return { node, from: node, timeNs: tree.totalNs[node] };
+export function ownCredits(nodes: Uint32Array | readonly NodeId[], timesNs: Float64Array): Credits {
+  const own = Uint32Array.from(nodes);
+  return { nodes: own, from: own, timesNs };
 }
 
 /** Largest first. */
-export function branchesOf(tree: CallTree, credits: readonly Credit[]): Branch[] {
-  const byGroup = new Map<GroupId, Branch>();
-  for (const credit of credits) {
-    const group = tree.group[credit.node];
-    const branch = cached(byGroup, group, () => ({ group, credits: [], timeNs: 0 }));
-    branch.credits.push(credit);
-    branch.timeNs += credit.timeNs;
+export function branchesOf(tree: CallTree, { nodes, from, timesNs }: Credits): Branch[] {
+  const placeOfGroup = new Map<GroupId, number>();
+  const places = new Uint32Array(nodes.length);
+  const sumsNs: number[] = [];
+  for (let i = 0; i < nodes.length; i++) {
+    const group = tree.group[nodes[i]];
+    let place = placeOfGroup.get(group);
+    if (place === undefined) placeOfGroup.set(group, (place = sumsNs.push(0) - 1));
+    sumsNs[(places[i] = place)] += timesNs[from[i]];
   }
-  return [...byGroup.values()].toSorted((a, b) => b.timeNs - a.timeNs);
+  const { order, offsets } = orderByKey(nodes.length, sumsNs.length, (i) => places[i]);
+  function creditsAt(place: number): Credits {
+    const own = order.subarray(offsets[place], offsets[place + 1]);
+    return { nodes: picked(nodes, own), from: picked(from, own), timesNs };
+  }
+  return Array.from(placeOfGroup, ([group, place]) => ({
+    group,
+    timeNs: sumsNs[place],
+    credits: () => creditsAt(place),
+  })).toSorted((a, b) => b.timeNs - a.timeNs);
 }
 
-export function callees(tree: CallTree, credits: readonly Credit[]): Branch[] {
+export function callees(tree: CallTree, { nodes }: Credits): Branch[] {
   return branchesOf(
     tree,
-    credits.flatMap(({ node }) => Array.from(tree.childrenOf(node), (child) => ownCredit(tree, child))),
+    ownCredits(
+      joined(
+        Uint32Array,
+        Array.from(nodes, (node) => tree.childrenOf(node)),
+      ),
+      tree.totalNs,
+    ),
   );
 }
 
-export function callers(tree: CallTree, credits: readonly Credit[]): Branch[] {
-  const raised = credits.map(({ node, from, timeNs }) => ({ node: tree.parent[node], from, timeNs }));
-  return branchesOf(
-    tree,
-    raised.filter(({ node }) => !tree.isRoot(node)),
-  );
+export function callers(tree: CallTree, credits: Credits): Branch[] {
+  const [nodes, from] = [new Uint32Array(credits.nodes.length), new Uint32Array(credits.nodes.length)];
+  let count = 0;
+  for (let i = 0; i < nodes.length; i++) {
+    nodes[count] = tree.parent[credits.nodes[i]];
+    from[count] = credits.from[i];
+    if (!tree.isRoot(nodes[count])) count++;
+  }
+  return branchesOf(tree, { ...credits, nodes: nodes.subarray(0, count), from: from.subarray(0, count) });
 }
 
 /** The count and the longest are those of the ranges whose time it is. */
 export function factsOf(
   { ranges: { durNs } }: Trace,
   tree: CallTree,
-  { group, credits, timeNs }: Branch,
+  { group, timeNs }: Branch,
+  { from }: Credits,
 ): BranchFacts {
-  let [count, longest] = [0, tree.longest[credits[0].from]];
-  for (const { from } of credits) {
-    count += tree.count[from];
-    if (durNs[tree.longest[from]] > durNs[longest]) longest = tree.longest[from];
+  let [count, longest] = [0, tree.longest[from[0]]];
+  for (const node of from) {
+    count += tree.count[node];
+    if (durNs[tree.longest[node]] > durNs[longest]) longest = tree.longest[node];
   }
   return { ...tree.groups.shown(group), timeNs, count, longest };
 }

@@ -10,9 +10,9 @@ import {
   branchesOf,
   callees,
   callers,
-  type Credit,
+  type Credits,
   factsOf,
-  ownCredit,
+  ownCredits,
 } from './branches.ts';
 import { type CallTree, callTreeOf, type NodeId } from './call-tree.ts';
 
@@ -47,16 +47,16 @@ export interface FlameGraph {
   readonly bars: readonly FlameBar[];
 }
 
-function selfCredits(tree: CallTree, root: NodeId): Credit[] {
+function selfCredits(tree: CallTree, root: NodeId): Credits {
   const isBelow = new Uint8Array(tree.size);
   isBelow[root] = 1;
-  const credits: Credit[] = [];
+  const nodes: NodeId[] = [];
   for (let node = root + 1; node < tree.size; node++) {
     if (!isBelow[tree.parent[node]]) continue;
     isBelow[node] = 1;
-    if (tree.selfNs[node] > 0) credits.push({ node, from: node, timeNs: tree.selfNs[node] });
+    if (tree.selfNs[node] > 0) nodes.push(node);
   }
-  return credits;
+  return ownCredits(nodes, tree.selfNs);
 }
 
 const timeOf = (branches: readonly Branch[]) => sum(branches, ({ timeNs }) => timeNs);
@@ -69,7 +69,7 @@ export function* flameGraphOf(trace: Trace, paints: Paints, request: FlameReques
   const root = tree.rootOf(activity);
   const top = request.isBottomUp
     ? branchesOf(tree, selfCredits(tree, root))
-    : callees(tree, [ownCredit(tree, root)]);
+    : callees(tree, ownCredits([root], tree.totalNs));
   const further = request.isBottomUp ? callers : callees;
 
   const bars: FlameBar[] = [];
@@ -86,11 +86,12 @@ export function* flameGraphOf(trace: Trace, paints: Paints, request: FlameReques
     for (const branch of focused ? [focused] : branches) {
       const share = branch.timeNs * scale;
       if (!(share >= MIN_SHARE) || bars.length >= MAX_BARS + (request.focus?.length ?? 0)) break;
-      const facts = factsOf(trace, tree, branch);
+      const credits = branch.credits();
+      const facts = factsOf(trace, tree, branch, credits);
       const place = { left: at, width: share };
       open.push({
         ...place,
-        branches: further(tree, branch.credits),
+        branches: further(tree, credits),
         parent:
           bars.push({
             ...facts,

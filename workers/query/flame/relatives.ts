@@ -7,11 +7,10 @@ import {
   branchesOf,
   callees,
   callers,
-  type Credit,
   factsOf,
-  ownCredit,
+  ownCredits,
 } from './branches.ts';
-import { callTreeOf } from './call-tree.ts';
+import { callTreeOf, type NodeId } from './call-tree.ts';
 
 const LISTED = 50;
 
@@ -26,16 +25,17 @@ export function* relativesOf(trace: Trace, scope: NameScope, key: string): Work<
   const tree = yield* callTreeOf(trace, scope);
   const group = tree.groups.withKey(key);
   const isInside = new Uint8Array(tree.size);
-  const credits: Credit[] = [];
+  const outermost: NodeId[] = [];
   for (let node = 0; node < tree.size; node++) {
     isInside[node] = isInside[tree.parent[node]];
     if (tree.isRoot(node) || isInside[node] || tree.group[node] !== group) continue;
     isInside[node] = 1;
-    credits.push(ownCredit(tree, node));
+    outermost.push(node);
   }
-  if (credits.length === 0) return null;
+  if (outermost.length === 0) return null;
+  const credits = ownCredits(outermost, tree.totalNs);
   const listed = (branches: Branch[]) =>
-    branches.slice(0, LISTED).map((branch) => factsOf(trace, tree, branch));
+    branches.slice(0, LISTED).map((branch) => factsOf(trace, tree, branch, branch.credits()));
   return {
     ...listed(branchesOf(tree, credits))[0],
     callers: listed(callers(tree, credits)),

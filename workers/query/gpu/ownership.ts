@@ -1,12 +1,12 @@
 // A range owns the operations whose calls lie inside it, on its thread or, if asked, on any in its process.
-import { lowerBound, upperBound } from '../../bytes/arrays.ts';
+import { lowerBound, picked, upperBound } from '../../bytes/arrays.ts';
 import { cached } from '../../cached.ts';
 import { BlockIndex } from '../../trace/block-index.ts';
 import { NO_RANGE, NO_TRACK, type RangeIndex, type Trace, type TrackId } from '../../trace/types.ts';
 import { laneOf } from '../locate.ts';
 import { perTrace } from '../remembered.ts';
 import { enclosingTrack } from '../scope.ts';
-import { gpuWorkOf, inTimeOrder, type Ops } from './work.ts';
+import { gpuWorkOf, type Ops, orderByStart } from './work.ts';
 
 /** What one thread or process launched on one device, in order of call. */
 export class Launches {
@@ -23,23 +23,21 @@ export class Launches {
     rows: readonly number[],
   ) {
     const { startNs, durNs } = trace.ranges;
-    const order = inTimeOrder(rows.length, (i) => startNs[ops.launch[rows[i]]]);
-    const [opStartNs, opEndNs, callStartNs, callEndNs] = Array.from(
-      { length: 4 },
-      () => new Float64Array(rows.length),
-    );
-    this.op = new Uint32Array(rows.length);
-    for (let i = 0; i < rows.length; i++) {
-      const op = (this.op[i] = ops.range[rows[order[i]]]);
-      const call = ops.launch[rows[order[i]]];
-      opEndNs[i] = (opStartNs[i] = startNs[op]) + durNs[op];
-      callEndNs[i] = (callStartNs[i] = startNs[call]) + durNs[call];
-    }
+    const chosen = Uint32Array.from(rows);
+    const unsorted = new Uint32Array(picked(ops.launch, chosen));
+    const order = orderByStart(trace, unsorted);
+    const calls = picked(unsorted, order);
+    const endsOf = (ranges: Uint32Array) => {
+      const endNs = picked(startNs, ranges);
+      for (let i = 0; i < ranges.length; i++) endNs[i] += durNs[ranges[i]];
+      return new BlockIndex(endNs);
+    };
     this.device = ops.device;
-    this.callStartNs = callStartNs;
-    [this.opStarts, this.opEnds, this.callEnds] = [opStartNs, opEndNs, callEndNs].map(
-      (column) => new BlockIndex(column),
-    );
+    this.op = picked(ops.range, picked(chosen, order));
+    this.opStarts = new BlockIndex(picked(startNs, this.op));
+    this.opEnds = endsOf(this.op);
+    this.callStartNs = picked(startNs, calls);
+    this.callEnds = endsOf(calls);
   }
 
   /** Visits the runs of rows whose calls lie inside a range. Only a call that crosses its end breaks a run. */

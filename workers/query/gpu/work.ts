@@ -1,5 +1,5 @@
 // Finds a capture's GPU operations, and the calls that launched them.
-import { lowerBound } from '../../bytes/arrays.ts';
+import { lowerBound, picked } from '../../bytes/arrays.ts';
 import { cached } from '../../cached.ts';
 import { TimeSorter } from '../../trace/time-order.ts';
 import {
@@ -57,25 +57,14 @@ function collect(
   }
 }
 
-function picked(ops: Lists | Ops, device: TrackId, rows: Uint32Array): Ops {
-  const [range, track, launch] = [
-    new Uint32Array(rows.length),
-    new Uint32Array(rows.length),
-    new Int32Array(rows.length),
-  ];
-  for (let i = 0; i < rows.length; i++) {
-    range[i] = ops.range[rows[i]];
-    track[i] = ops.track[rows[i]];
-    launch[i] = ops.launch[rows[i]];
-  }
-  return { device, range, track, launch };
+function rowsOf({ device, range, track, launch }: Ops, rows: Uint32Array): Ops {
+  return { device, range: picked(range, rows), track: picked(track, rows), launch: picked(launch, rows) };
 }
 
-/** The rows `0..count` in order of a time. */
-export function inTimeOrder(count: number, timeAt: (row: number) => number): Uint32Array {
-  const [timeNs, order] = [new Float64Array(count), new Uint32Array(count)];
-  for (let row = 0; row < count; row++) timeNs[row] = timeAt(row);
-  new TimeSorter(timeNs).sortRows(order, 0, count);
+/** The places of some ranges, in order of start. */
+export function orderByStart({ ranges: { startNs } }: Trace, ranges: Uint32Array): Uint32Array {
+  const order = new Uint32Array(ranges.length);
+  new TimeSorter(picked(startNs, ranges)).sortRows(order, 0, ranges.length);
   return order;
 }
 
@@ -92,14 +81,13 @@ export const gpuWorkOf = perTrace((trace): readonly Ops[] => {
       cached(byDevice, device, () => ({ range: [], track: [], launch: [] })),
     );
   }
-  const { startNs } = trace.ranges;
-  return [...byDevice].map(([device, lists]) =>
-    picked(
-      lists,
-      device,
-      inTimeOrder(lists.range.length, (row) => startNs[lists.range[row]]),
-    ),
-  );
+  return [...byDevice].map(([device, lists]) => {
+    const range = Uint32Array.from(lists.range);
+    return rowsOf(
+      { device, range, track: Uint32Array.from(lists.track), launch: Int32Array.from(lists.launch) },
+      orderByStart(trace, range),
+    );
+  });
 });
 
 /** The devices that have operations in a scope, with only those. */
@@ -115,6 +103,6 @@ export function gpuWorkIn(trace: Trace, scope: Scope): Ops[] {
       if (isWanted[ops.track[row]] && startNs[op] + durNs[op] > within.startNs) rows[count++] = row;
     }
     if (count === 0) return [];
-    return count === rows.length ? ops : picked(ops, ops.device, rows.subarray(0, count));
+    return count === rows.length ? ops : rowsOf(ops, rows.subarray(0, count));
   });
 }

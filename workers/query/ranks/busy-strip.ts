@@ -1,5 +1,6 @@
+import { picked } from '../../bytes/arrays.ts';
 import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
-import { inTimeOrder } from '../gpu/work.ts';
+import { orderByStart } from '../gpu/work.ts';
 import { activityOf } from '../kinds.ts';
 import { accumulated, addStep } from '../overview.ts';
 import { stretchesOf, subtreeOf } from '../scope.ts';
@@ -32,8 +33,9 @@ function levelsOf(
   return accumulated(changes);
 }
 
-function byStart({ ranges }: Trace, rows: readonly RangeIndex[]): Uint32Array {
-  return inTimeOrder(rows.length, (i) => ranges.startNs[rows[i]]).map((i) => rows[i]);
+function byStart(trace: Trace, rows: readonly RangeIndex[]): Uint32Array {
+  const unsorted = Uint32Array.from(rows);
+  return picked(unsorted, orderByStart(trace, unsorted));
 }
 
 /** A rank with no device is busy while any of its threads is in an outermost range. */
