@@ -68,7 +68,7 @@ function ScopeNote() {
   const tracks = hidesTracks ? ', on the tracks that show' : '';
   if (!within)
     return (
-      <span className="scope muted ellipsis">All the time{tracks}. Drag on the timeline to narrow it.</span>
+      <span className="scope muted ellipsis">The whole capture{tracks}. Drag on the timeline to narrow it.</span>
     );
   return (
     <span className="scope ellipsis">
@@ -76,7 +76,7 @@ function ScopeNote() {
       {tracks}
       <IconButton
         icon={X}
-        label="Cover all the time"
+        label="Cover the whole capture"
         onClick={() => store.setState({ measured: undefined })}
       />
     </span>

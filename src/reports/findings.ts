@@ -3,6 +3,7 @@ import type { Finding } from '../../workers/query/findings.ts';
 import type { IdleCause } from '../../workers/query/gpu/idle-gaps.ts';
 import type { DeviceName } from '../../workers/query/gpu/index.ts';
 import { formatCount, formatDuration, formatRate, formatShare, plural } from '../format.ts';
+import { NO_RANGE_NAME } from './gpu.ts';
 import { titleOf } from './statistics.ts';
 
 export const NO_FINDINGS = 'Nothing stands out: no one thing takes even 2% of the time.';
@@ -12,10 +13,13 @@ export interface Wording {
   readonly evidence: string;
 }
 
-function causeOf({ shortName, totalNs, longest: { meanwhile } }: IdleCause, idleNs: number): string {
+function causeOf(
+  { shortName = NO_RANGE_NAME, thread, totalNs, longest: { meanwhile } }: IdleCause,
+  idleNs: number,
+): string {
   const how = totalNs > idleNs / 2 ? 'mostly' : `${formatShare(totalNs / idleNs)} of that`;
-  const inside = meanwhile.annotation === undefined ? '' : `, inside ${meanwhile.annotation}`;
-  return `, ${how} while ${meanwhile.thread} was in ${shortName}${inside}`;
+  const inside = meanwhile?.annotation === undefined ? '' : `, inside ${meanwhile.annotation}`;
+  return `, ${how} while ${thread} was in ${shortName}${inside}`;
 }
 
 export function wordingOf(finding: Finding): Wording {
@@ -27,7 +31,7 @@ export function wordingOf(finding: Finding): Wording {
       const { device, cause, longest, costNs } = finding;
       const gaps = cause
         ? `${formatDuration(cause.totalNs)} of it, in ${plural(cause.count, 'gap')}, was during that`
-        : 'The capture does not say what the CPU did meanwhile';
+        : 'The capture shows no one main cause';
       return {
         claim: `${device.label} is idle ${share} of the time${cause ? causeOf(cause, costNs) : ''}`,
         evidence: `Idle for ${cost} of ${whole} on ${on(device)}. ${gaps}; the longest gap took ${formatDuration(longest.endNs - longest.startNs)}.`,
@@ -51,8 +55,8 @@ export function wordingOf(finding: Finding): Wording {
     case 'kernel': {
       const { device, top } = finding;
       return {
-        claim: `One kernel takes ${share} of the time on ${device.label}: ${top.shortName}`,
-        evidence: `${cost} of ${whole} on ${on(device)}, in ${plural(top.count, 'run')}.`,
+        claim: `One ${top.kind} takes ${share} of the time on ${device.label}: ${top.shortName}`,
+        evidence: `${cost} of ${whole} on ${on(device)}, in ${plural(top.count, 'run')} added up.`,
       };
     }
     case 'late-rank': {
@@ -81,7 +85,7 @@ export function wordingOf(finding: Finding): Wording {
       const where = top.trackCount > 1 ? `, on average over its ${formatCount(top.trackCount)} tracks` : '';
       return {
         claim: `${titleOf(top) || 'A range with no name'} itself takes ${share} of the time on the CPU${where}`,
-        evidence: `${cost} of ${whole}, not counting the ranges inside it. It ran ${plural(top.count, 'time')}; the longest took ${formatDuration(top.maxNs)}.`,
+        evidence: `${cost} of ${whole}, not counting those nested in it on its track. It ran ${plural(top.count, 'time')}; the longest took ${formatDuration(top.maxNs)}.`,
       };
     }
   }

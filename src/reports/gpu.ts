@@ -1,6 +1,9 @@
 import type { Device } from '../../workers/query/gpu/index.ts';
 import { formatDuration, formatPercent, plural } from '../format.ts';
 
+/** What a thread is in when no range covers a gap. */
+export const NO_RANGE_NAME = 'code with no range around it';
+
 /** The parts of a device's span that the page and the command line list. */
 const PARTS: Record<string, (device: Device) => number> = {
   Busy: ({ busyNs }) => busyNs,

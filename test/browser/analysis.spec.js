@@ -47,7 +47,7 @@ test('a bar of the histogram leads to its range, and the measured time stays', a
   await page.getByRole('img', { name: 'Histogram' }).click({ position: { x: 2, y: 5 } });
   await expect.poll(() => app.spanNs()).toBe(11_600);
   await expect(app.details.getByRole('rowheader')).toHaveText(['main', 'solve']);
-  await button(app, 'Cover all the time').click();
+  await button(app, 'Cover the whole capture').click();
   await expect(app.details.getByRole('rowheader')).toHaveCount(3);
 });
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { wordingOf } from '../../src/reports/findings.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
-import { gpuOp, RANKS, STARVED_GPU } from '../support/gpu.js';
+import { gpuOp, launch, RANKS, STARVED_GPU } from '../support/gpu.js';
 import { event, openAll, X } from '../support/open.js';
 
 const findingsIn = async (files, scope = {}) => queriesOn(await openAll(files)).findings(scope);
@@ -40,6 +40,16 @@ test("the profiler's own range is no finding", async () => {
 test('idle time with no launch in the capture names no cause', async () => {
   expect(claimsOf(await findingsIn([[gpuOp('k', 0, 1), gpuOp('k', 99, 1)]]))[0]).toBe(
     'GPU 0 is idle 98% of the time',
+  );
+});
+
+test('idle time is not blamed on a range that covers little of it', async () => {
+  const events = [0, 10, 1000].flatMap((ts, i) => [
+    launch(i + 1, ts),
+    gpuOp('k', ts + 2, 1, { correlation: i + 1 }),
+  ]);
+  expect(claimsOf(await findingsIn([[...events, X('brief', 2, 8)]]))[0]).toMatch(
+    /mostly while Thread 1 was in code with no range around it$/,
   );
 });
 

@@ -22,6 +22,8 @@ const MAX_FINDINGS = 7;
 const MAX_CPU_NAMES = 2;
 /** Of the time that a finding is measured against. */
 const MIN_SHARE = 0.02;
+/** Of the idle time. */
+const MIN_CAUSE_SHARE = 0.1;
 const MIN_STEPS = 4;
 
 type Evidence =
@@ -76,7 +78,7 @@ function* gpuFindings(trace: Trace, scope: Scope): Work<Finding[]> {
 
   const idle = worst(({ spanNs, busyNs }) => spanNs - busyNs);
   const { gaps, idleCauses } = yield* idlenessOf(trace, idle.ops);
-  const cause = idleCauses.at(0);
+  const cause = idleCauses.find(({ totalNs }) => totalNs >= idle.found.costNs * MIN_CAUSE_SHARE);
   const longest = cause?.longest ?? gaps.at(0);
   if (longest)
     findings.push({

@@ -21,7 +21,7 @@ import { type Cursor, stepToMatch } from './search/step.ts';
 import { summaryOf } from './summary.ts';
 import { Viewed } from './viewed.ts';
 
-const LISTED_MATCHES = 300;
+const LISTED_MATCHES = 500;
 
 /** The choices that change what the timeline holds, and not just how it is looked at. */
 export interface Arrangement {

@@ -2,7 +2,7 @@ import { type Device, type GpuReport, gpuReportOf } from '../../../workers/query
 import type { OpTotals } from '../../../workers/query/gpu/ops-by-name.ts';
 import { finish } from '../../../workers/query/pacing.ts';
 import { formatCount, formatDuration, formatExact, formatRate, plural } from '../../format.ts';
-import { describeUnowned, sharesOf } from '../../reports/gpu.ts';
+import { describeUnowned, NO_RANGE_NAME, sharesOf } from '../../reports/gpu.ts';
 import { titleOf } from '../../reports/statistics.ts';
 import { harmless } from '../../reports/text-table.ts';
 import { print, section } from '../terminal.ts';
@@ -49,7 +49,11 @@ function* deviceLines(device: Device, otherThreads: boolean): Iterable<string> {
     ['Idle for', 'Gaps', 'While the launching thread was in'],
     idleCauses
       .slice(0, LISTED)
-      .map(({ totalNs, count, shortName }) => [formatDuration(totalNs), formatCount(count), shortName]),
+      .map(({ totalNs, count, shortName = NO_RANGE_NAME, thread }) => [
+        formatDuration(totalNs),
+        formatCount(count),
+        `${shortName}, on ${thread}`,
+      ]),
     2,
   );
   yield* section(

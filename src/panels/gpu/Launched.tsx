@@ -17,7 +17,8 @@ export function Launched({ range }: { readonly range: RangeDetails }) {
     : [projections, 'Go to its projection'];
   async function showAll(): Promise<void> {
     await chooseLauncher(capture, projectionOf?.first[0].range ?? range.range);
-    await showEvidence(capture, { span: launched, range: launched!.last });
+    const span = { startNs: Math.min(range.startNs, launched!.startNs), endNs: launched!.endNs };
+    await showEvidence(capture, { span, range: launched!.last });
     capture.store.setState({ tab: 'Search', selection: range });
   }
   return (

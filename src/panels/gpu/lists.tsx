@@ -3,7 +3,7 @@ import type { IdleGap } from '../../../workers/query/gpu/idle-gaps.ts';
 import type { Device, DeviceReport } from '../../../workers/query/gpu/index.ts';
 import type { OpTotals } from '../../../workers/query/gpu/ops-by-name.ts';
 import { formatBytes, formatCount, formatDuration, formatPercent, formatRate, plural } from '../../format.ts';
-import { describeUnowned } from '../../reports/gpu.ts';
+import { describeUnowned, NO_RANGE_NAME } from '../../reports/gpu.ts';
 import { arrange } from '../../timeline/arrangement.ts';
 import { useCapture, useView } from '../../timeline/capture.ts';
 import { showEvidence } from '../../timeline/navigation.ts';
@@ -52,13 +52,13 @@ export function Idle({ device: { idleCauses, gaps } }: { readonly device: Device
       {idleCauses.length > 0 && (
         <Section title="Idle while the launching thread was in" isWide>
           <dl>
-            {idleCauses.map(({ shortName, count, totalNs, longest }) => (
+            {idleCauses.map(({ shortName = NO_RANGE_NAME, thread, count, totalNs, longest }) => (
               <GapRow
                 key={longest.startNs}
                 gap={longest}
                 timeNs={totalNs}
                 name={shortName}
-                note={plural(count, 'gap')}
+                note={`${thread} · ${plural(count, 'gap')}`}
               />
             ))}
           </dl>

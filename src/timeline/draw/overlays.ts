@@ -65,6 +65,11 @@ function drawArrows(frame: Frame, rows: RowWindow, { shown }: Arrows, colour: Co
   context.globalAlpha = 1;
 }
 
+/** A graph's hundreds of arrows would otherwise hide its kernels. */
+function opacityFor({ shown }: Arrows): number {
+  return Math.min(3 / Math.sqrt(shown.length), 1);
+}
+
 function drawOutline(
   frame: Frame,
   rows: RowWindow,
@@ -121,10 +126,10 @@ export function drawOverlays(
   }
   if (hover?.range && hover.range.range !== selection?.range) {
     drawOutline(frame, rows, hover.range, palette.text, 1);
-    drawArrows(frame, rows, hover.range.arrows, palette.text, 0.6);
+    drawArrows(frame, rows, hover.range.arrows, palette.text, opacityFor(hover.range.arrows) * 0.6);
   }
   if (selection) {
     drawOutline(frame, rows, selection, palette.text, 2);
-    drawArrows(frame, rows, selection.arrows, palette.text, selection.arrows.count > 20 ? 0.5 : 1);
+    drawArrows(frame, rows, selection.arrows, palette.text, opacityFor(selection.arrows));
   }
 }

@@ -1,8 +1,15 @@
 // When a device was idle, and what the thread that next gave it work was doing meanwhile.
 import { cached } from '../../cached.ts';
-import { NO_RANGE, NO_TRACK, type RangeIndex, type TimeSpan, type Trace } from '../../trace/types.ts';
+import {
+  NO_RANGE,
+  NO_TRACK,
+  type RangeIndex,
+  type TimeSpan,
+  type Trace,
+  type TrackId,
+} from '../../trace/types.ts';
 import { isAnnotation } from '../kinds.ts';
-import { type GroupId, nameGroupsOf } from '../names/groups.ts';
+import { nameGroupsOf } from '../names/groups.ts';
 import { largest } from '../order.ts';
 import type { Work } from '../pacing.ts';
 import { clippedNs } from '../scope.ts';
@@ -28,13 +35,14 @@ export interface IdleGap extends TimeSpan {
   readonly meanwhile?: Meanwhile;
 }
 
-/** The gaps during one name, with its counters grouped. */
+/** The gaps during one name on one thread, with its counters grouped. It has no name if no range covers them. */
 export interface IdleCause {
-  readonly name: string;
-  readonly shortName: string;
+  readonly name?: string;
+  readonly shortName?: string;
+  readonly thread: string;
   count: number;
   totalNs: number;
-  readonly longest: Required<IdleGap>;
+  readonly longest: IdleGap;
 }
 
 export interface Idleness {
@@ -42,10 +50,8 @@ export interface Idleness {
   readonly idleCauses: readonly IdleCause[];
 }
 
-function meanwhileOf(trace: Trace, gap: TimeSpan, nextLaunch: RangeIndex): Meanwhile | undefined {
+function meanwhileOf(trace: Trace, gap: TimeSpan, thread: TrackId): Meanwhile | undefined {
   const { ranges, labels, tracks } = trace;
-  const thread = nextLaunch === NO_RANGE ? NO_TRACK : threadOf(trace, nextLaunch);
-  if (thread === NO_TRACK) return undefined;
   // Whatever covers over half of the gap covers its middle.
   const halfNs = (gap.endNs - gap.startNs) / 2;
   const covering = openOnThread(trace, thread, gap.startNs + halfNs).filter(
@@ -79,17 +85,25 @@ export function* idlenessOf(trace: Trace, ops: Ops): Work<Idleness> {
   const groups = nameGroupsOf(trace, true);
   const idleNs = idleBefore(trace, ops);
   const gaps: IdleGap[] = [];
-  const causes = new Map<GroupId, IdleCause>();
+  const causes = new Map<string, IdleCause>();
   for (const row of largest(idleNs, EXPLAINED_GAPS).filter((one) => idleNs[one] > 0)) {
     const endNs = trace.ranges.startNs[ops.range[row]];
-    const gap = { startNs: endNs - idleNs[row], endNs };
-    const meanwhile = meanwhileOf(trace, gap, ops.launch[row]);
-    if (gaps.length < LISTED) gaps.push({ ...gap, meanwhile });
-    if (!meanwhile) continue;
-    const group = groups.ofRange(meanwhile.range);
-    const cause = cached(causes, group, () => {
-      const { name, shortName: short } = groups.shown(group);
-      return { name, shortName: short, count: 0, totalNs: 0, longest: { ...gap, meanwhile } };
+    const span = { startNs: endNs - idleNs[row], endNs };
+    const thread = ops.launch[row] === NO_RANGE ? NO_TRACK : threadOf(trace, ops.launch[row]);
+    const gap = { ...span, meanwhile: thread === NO_TRACK ? undefined : meanwhileOf(trace, span, thread) };
+    if (gaps.length < LISTED) gaps.push(gap);
+    if (thread === NO_TRACK) continue;
+    const group = gap.meanwhile && groups.ofRange(gap.meanwhile.range);
+    const cause = cached(causes, `${thread} ${group}`, () => {
+      const shown = group === undefined ? undefined : groups.shown(group);
+      return {
+        name: shown?.name,
+        shortName: shown?.shortName,
+        thread: trace.tracks[thread].name,
+        count: 0,
+        totalNs: 0,
+        longest: gap,
+      };
     });
     cause.count++;
     cause.totalNs += idleNs[row];
