@@ -8,9 +8,15 @@ export function wholeNumber(most: number, least = 0) {
   };
 }
 
+const OUTPUT_ENDINGS = ['.rscope', '.html', '.json', '.json.gz', '.csv', '.parquet'] as const;
+
+export function endingOf(path: string) {
+  return OUTPUT_ENDINGS.find((ending) => path.toLowerCase().endsWith(ending));
+}
+
 export function outputPath(path: string): string {
-  if (!/\.(rscope|html)$/i.test(path))
-    throw new InvalidArgumentError('Its name must end in .rscope or .html.');
+  if (!endingOf(path))
+    throw new InvalidArgumentError(`Its name must end in one of ${OUTPUT_ENDINGS.join(', ')}.`);
   return path;
 }
 

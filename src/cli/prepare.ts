@@ -1,4 +1,5 @@
 import { hostname } from 'node:os';
+import type { SaveOptions } from '../../workers/export/repack.ts';
 import { type Saved, save } from '../../workers/export/save.ts';
 import { loadTrace } from '../../workers/load.ts';
 import { Refusal } from '../../workers/refusal.ts';
@@ -27,23 +28,32 @@ function tracksOf(trace: Trace, { tracks: filter }: SaveFlags) {
   return kept;
 }
 
-/** Reads the files into a saved capture. One that is `forOthers` loses its private details by default. */
-export async function prepare(
+/** Reads the files, and works out what to keep of them. What is `forOthers` loses its private details by default. */
+export async function readAndChoose(
   files: readonly LocalFile[],
   flags: SaveFlags,
   forOthers: boolean,
-): Promise<Saved> {
+): Promise<[Trace, SaveOptions]> {
   const trace = await loadTrace(files, nodeHost);
   printNotices(trace.notices);
   const identity = {
     users: [process.env.USER ?? process.env.USERNAME ?? ''],
     hosts: [hostname(), hostname().split('.')[0]],
   };
-  return save(trace, {
+  const options = {
     title: flags.title,
     span: spanOf(trace, flags),
     tracks: tracksOf(trace, flags),
     withoutArgs: !flags.args,
-    scrub: forOthers && !flags.keepPrivate ? identity : undefined,
-  });
+    scrub: flags.scrub || (forOthers && !flags.keepPrivate) ? identity : undefined,
+  };
+  return [trace, options];
+}
+
+export async function prepare(
+  files: readonly LocalFile[],
+  flags: SaveFlags,
+  forOthers: boolean,
+): Promise<Saved> {
+  return save(...(await readAndChoose(files, flags, forOthers)));
 }

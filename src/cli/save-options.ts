@@ -1,5 +1,5 @@
 // The options that `convert` and `share` have in common.
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 
 const UNIT_NS = new Map([
   ['s', 1e9],
@@ -15,6 +15,7 @@ export interface SaveFlags {
   readonly tracks?: string;
   readonly args: boolean;
   readonly keepPrivate?: boolean;
+  readonly scrub?: boolean;
   readonly title?: string;
 }
 
@@ -34,6 +35,11 @@ export function withSaveOptions(command: Command): Command {
     .option(
       '--keep-private',
       'keep home folders, user and host names, environments, command lines and source',
+    )
+    .addOption(
+      new Option('--scrub', 'leave them out, as shares and HTML files do by default').conflicts(
+        'keepPrivate',
+      ),
     )
     .option('--title <text>', 'what the capture is called; by default, its files');
 }

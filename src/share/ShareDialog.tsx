@@ -1,53 +1,17 @@
 import './share.css';
 import type { Remote } from 'comlink';
 import { X } from 'lucide-react';
-import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
+import { useEffect, useMemo, useRef, useState } from 'react';
 import type { Engine } from '../../workers/browser/engine.worker.ts';
 import { IconButton } from '../app/IconButton.tsx';
-import { formatDuration } from '../format.ts';
 import { useCapture } from '../timeline/capture.ts';
-import { selectedSpan } from '../timeline/navigation.ts';
-import { tracksInLayout } from '../timeline/rows.ts';
-import { widthOf } from '../timeline/viewport.ts';
+import { useChoices } from './choices.tsx';
 import { describeSaved, describeScrubbing } from './describe.ts';
 import { LinkField } from './LinkField.tsx';
 import { download, downloadPage } from './transfer.ts';
 import { LocalLinkAdvice, Upload } from './Upload.tsx';
 import { useSaved } from './use-saved.ts';
 import { encodeView } from './view-link.ts';
-
-function Choice({
-  isOn,
-  onChange,
-  children,
-}: {
-  readonly isOn: boolean;
-  readonly onChange: (isOn: boolean) => void;
-  readonly children: ReactNode;
-}) {
-  return (
-    <label className="choice">
-      <input type="checkbox" checked={isOn} onChange={(event) => onChange(event.target.checked)} /> {children}
-    </label>
-  );
-}
-
-/** What the timeline showed when the dialog opened. */
-function useSnapshot() {
-  const capture = useCapture();
-  return useState(() => {
-    const state = capture.store.getState();
-    const selected = selectedSpan(capture);
-    const isSelected = selected !== undefined && widthOf(selected) > 0;
-    const { startNs, endNs } = isSelected ? selected : state.view;
-    return {
-      view: encodeView(capture.summary, state),
-      isSelected,
-      span: { startNs: Math.floor(startNs), endNs: Math.ceil(endNs) },
-      tracks: tracksInLayout(capture.summary.tracks, state.layout),
-    };
-  })[0];
-}
 
 export function ShareDialog({
   engine,
@@ -56,25 +20,13 @@ export function ShareDialog({
   readonly engine: Remote<Engine>;
   readonly onClose: () => void;
 }) {
-  const { summary } = useCapture();
+  const { summary, store } = useCapture();
   const dialog = useRef<HTMLDialogElement>(null);
-  const { view, isSelected, span, tracks } = useSnapshot();
+  const [view] = useState(() => encodeView(summary, store.getState()));
+  const { chosen, boxes } = useChoices();
   const [title, setTitle] = useState<string>();
-  const [trimsTime, setTrimsTime] = useState(false);
-  const [trimsTracks, setTrimsTracks] = useState(false);
-  const [withoutArgs, setWithoutArgs] = useState(false);
-  const [keepsPrivate, setKeepsPrivate] = useState(false);
   const [pageFailure, setPageFailure] = useState<string>();
-  const options = useMemo(
-    () => ({
-      title,
-      span: trimsTime ? span : undefined,
-      tracks: trimsTracks ? tracks : undefined,
-      withoutArgs,
-      scrub: keepsPrivate ? undefined : {},
-    }),
-    [title, trimsTime, span, trimsTracks, tracks, withoutArgs, keepsPrivate],
-  );
+  const options = useMemo(() => ({ ...chosen, title }), [chosen, title]);
   const { saved, fraction, failure } = useSaved(engine, options);
   useEffect(() => dialog.current!.showModal(), []);
   const isHosted = /[?&](share=|url=(?!captures(\/|%2F)))/.test(location.search);
@@ -101,25 +53,10 @@ export function ShareDialog({
             onBlur={({ target: { value } }) => setTitle(value === summary.title ? undefined : value)}
           />
         </label>
-        <Choice isOn={trimsTime} onChange={setTrimsTime}>
-          Only the {isSelected ? 'selected' : 'visible'} time{' '}
-          <span className="muted">{formatDuration(widthOf(span))}</span>
-        </Choice>
-        <Choice isOn={trimsTracks} onChange={setTrimsTracks}>
-          Only the tracks that are not hidden or filtered out
-        </Choice>
-        <Choice isOn={withoutArgs} onChange={setWithoutArgs}>
-          Leave out arguments
-        </Choice>
-        <Choice isOn={keepsPrivate} onChange={setKeepsPrivate}>
-          Include private details{' '}
-          <span className="muted">
-            home folders, user and host names, environments, command lines, source
-          </span>
-        </Choice>
+        {boxes}
         <div className="contents" role="status">
           {saved &&
-            `“${saved.title}”, ${describeSaved(saved)} ${keepsPrivate ? '' : describeScrubbing(saved)}`}
+            `“${saved.title}”, ${describeSaved(saved)} ${chosen.scrub ? describeScrubbing(saved) : ''}`}
           {!saved && (failure ?? <progress aria-label="Preparing" value={fraction ?? 0} />)}
         </div>
       </section>

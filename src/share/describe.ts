@@ -1,17 +1,38 @@
-import type { Saved } from '../../workers/export/save.ts';
-import { formatBytes, formatDuration, plural } from '../format.ts';
+import type { Exported } from '../../workers/export/export.ts';
+import type { Inventory, Saved } from '../../workers/export/save.ts';
+import { formatBytes, formatCount, formatDuration, plural } from '../format.ts';
 
-/** What a saved capture holds, in a sentence. */
-export function describeSaved({ blob, counts, trackCount, span }: Saved): string {
+/** Under the header. */
+const SPREADSHEET_ROWS = 2 ** 20 - 1;
+
+function describe(bytes: number, { counts, trackCount, span }: Inventory, ...more: string[]): string {
   const events = [
     plural(counts.ranges, 'range'),
     plural(counts.instants, 'instant'),
+    ...more,
     plural(counts.counterSamples, 'counter sample'),
   ];
-  return `${formatBytes(blob.size)}: ${events.join(', ')} on ${plural(trackCount, 'track')}, over ${formatDuration(span.endNs - span.startNs)}.`;
+  return `${formatBytes(bytes)}: ${events.join(', ')} on ${plural(trackCount, 'track')}, over ${formatDuration(span.endNs - span.startNs)}.`;
 }
 
-export function describeScrubbing({ scrubbed }: Saved): string {
+/** What a saved capture holds, in a sentence. */
+export function describeSaved(saved: Saved): string {
+  return describe(saved.blob.size, saved);
+}
+
+export function describeExported(bytes: number, exported: Exported): string {
+  const { counts, derivedTracks, ending, eventCount } = exported;
+  const sentences = [describe(bytes, exported, plural(counts.flows, 'flow'))];
+  if (derivedTracks > 0)
+    sentences.push(`It leaves out ${plural(derivedTracks, 'track')} that Rangescope derived.`);
+  if (ending === '.csv' && eventCount > SPREADSHEET_ROWS)
+    sentences.push(
+      `Excel shows only the first ${formatCount(SPREADSHEET_ROWS)} rows: trim it, or use Parquet.`,
+    );
+  return sentences.join(' ');
+}
+
+export function describeScrubbing({ scrubbed }: Inventory): string {
   return scrubbed === 0
     ? 'No private details were found in it.'
     : `Private details were left out of ${plural(scrubbed, 'text')}.`;

@@ -1,6 +1,7 @@
 // One of these holds one capture. Closing the capture ends the worker, which frees all its memory.
 import { expose, proxy } from 'comlink';
 import { hasMark } from '../bytes/text.ts';
+import type { ExportEnding } from '../export/export.ts';
 import type { SaveOptions } from '../export/repack.ts';
 import { type CaptureFile, loadTrace } from '../load.ts';
 import { type Queries, queriesOn } from '../query/queries.ts';
@@ -36,6 +37,23 @@ async function preview(location: BrowserLocation, onPreview: (queries: Queries) 
   await drawn;
 }
 
+type Report = (fraction: number) => void;
+
+/** Gives nothing if a later save or export, or `cancelSave`, overtakes the work. It stops at its next report. */
+async function unlessOvertaken<T>(onProgress: Report, work: (report: Report) => Promise<T>) {
+  const turn = ++saveCount;
+  const report = throttled(onProgress);
+  try {
+    return await work((fraction) => {
+      if (turn !== saveCount) throw new Error('overtaken');
+      report(fraction);
+    });
+  } catch (error) {
+    if (turn === saveCount) throw error;
+    return undefined;
+  }
+}
+
 const engine = {
   /** Each input is a file, or an absolute URL. A large saved capture on a server gives a preview first. */
   async open(
@@ -62,21 +80,15 @@ const engine = {
     return opened(await demoTrace());
   },
 
-  /** Gives nothing if a later call, or `cancelSave`, overtakes it. */
-  async save(options: SaveOptions, onProgress: (fraction: number) => void) {
-    const turn = ++saveCount;
-    const { save } = await import('../export/save.ts');
-    const report = throttled(onProgress);
-    try {
-      return await save(open!, options, (fraction) => {
-        if (turn !== saveCount) throw new Error('overtaken');
-        report(fraction);
-      });
-    } catch (error) {
-      if (turn === saveCount) throw error;
-      return undefined;
-    }
-  },
+  save: (options: SaveOptions, onProgress: Report) =>
+    unlessOvertaken(onProgress, async (report) =>
+      (await import('../export/save.ts')).save(open!, options, report),
+    ),
+
+  export: (ending: ExportEnding, options: SaveOptions, onProgress: Report) =>
+    unlessOvertaken(onProgress, async (report) =>
+      (await import('./export-blob.ts')).exportBlob(open!, ending, options, report),
+    ),
 
   cancelSave(): void {
     saveCount++;

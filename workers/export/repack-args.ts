@@ -1,5 +1,6 @@
 import { ArgsShapes, type ShapeMember } from '../trace/args-shapes.ts';
 import { type ArgsStore, ArgsWriter, type Argument, type SegmentId } from '../trace/args.ts';
+import { argsTemplate } from './args-template.ts';
 
 /** How to write sets of one shape: segments, and between them the place of a number of the old set. */
 interface Template {
@@ -41,16 +42,7 @@ export class ArgsRepacker {
   }
 
   private templateOf(members: readonly ShapeMember[]): Template {
-    const texts = [''];
-    const numbers: number[] = [];
-    members.forEach(({ place, ...member }, i) => {
-      const { key, value, isString } = this.change(member);
-      const isKept = place !== undefined && !isString;
-      texts[texts.length - 1] +=
-        `${i === 0 ? '{' : ','}${JSON.stringify(key)}:${isKept ? '' : isString ? JSON.stringify(value) : value}`;
-      if (isKept) texts[numbers.push(place)] = '';
-    });
-    texts[texts.length - 1] += members.length > 0 ? '}' : '{}';
+    const { texts, numbers } = argsTemplate(members, this.change);
     return { segments: texts.map((text) => this.segments.internText(text)), numbers };
   }
 }

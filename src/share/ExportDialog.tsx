@@ -1,0 +1,121 @@
+import './share.css';
+import type { Remote } from 'comlink';
+import { Download, X } from 'lucide-react';
+import { useEffect, useRef, useState } from 'react';
+import type { Engine } from '../../workers/browser/engine.worker.ts';
+import type { ExportEnding } from '../../workers/export/export.ts';
+import { useApp } from '../app/app-state.ts';
+import { IconButton } from '../app/IconButton.tsx';
+import { useCapture } from '../timeline/capture.ts';
+import { useChoices } from './choices.tsx';
+import { pictureOfTimeline } from './picture.ts';
+import { download } from './transfer.ts';
+import { type ExportRequest, useExport } from './use-export.ts';
+
+const FORMATS: readonly (readonly [ExportEnding, name: string, use: string])[] = [
+  ['.json', 'Trace Event JSON', 'For Perfetto'],
+  ['.json.gz', 'Gzipped JSON', 'The same, packed'],
+  ['.csv', 'CSV', 'For spreadsheets'],
+  ['.parquet', 'Parquet', 'For DuckDB, pandas'],
+];
+
+function Picture() {
+  const { title } = useCapture().summary;
+  const [failure, setFailure] = useState<string>();
+  const save = () =>
+    pictureOfTimeline().then(
+      (picture) => download(picture, title, '.png'),
+      (error: Error) => setFailure(error.message),
+    );
+  return (
+    <section>
+      <h3>Picture</h3>
+      <p className="row">
+        <span className="muted">
+          The ruler and tracks as on screen, with any private details that they show
+        </span>
+        <button type="button" className="button" onClick={() => void save()}>
+          Save as PNG
+        </button>
+      </p>
+      {failure && (
+        <p role="alert" className="failure">
+          {failure}
+        </p>
+      )}
+    </section>
+  );
+}
+
+function ExportDialog({
+  engine,
+  onClose,
+}: {
+  readonly engine: Remote<Engine>;
+  readonly onClose: () => void;
+}) {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const { chosen, boxes } = useChoices();
+  const [request, setRequest] = useState<ExportRequest>();
+  const { fraction, outcome, failure } = useExport(engine, request);
+  const isRunning = fraction !== undefined;
+  useEffect(() => dialog.current!.showModal(), []);
+
+  return (
+    <dialog ref={dialog} className="share" aria-label="Export" onClose={onClose}>
+      <header className="row">
+        <h2>Export</h2>
+        <IconButton icon={X} label="Close" onClick={onClose} />
+      </header>
+      <section>
+        <h3>Events</h3>
+        <fieldset disabled={isRunning}>
+          {boxes}
+          <div className="formats">
+            {FORMATS.map(([ending, name, use]) => (
+              <button
+                key={ending}
+                type="button"
+                className="button"
+                onClick={() => setRequest({ ending, options: chosen })}
+              >
+                {name} <span className="muted">{use}</span>
+              </button>
+            ))}
+          </div>
+        </fieldset>
+        <div className="contents row" role="status">
+          {isRunning ? (
+            <>
+              <progress aria-label="Exporting" value={fraction} />
+              <button type="button" className="button" onClick={() => setRequest(undefined)}>
+                Cancel
+              </button>
+            </>
+          ) : (
+            <span className={failure ? 'failure' : outcome ? undefined : 'muted'}>
+              {failure ??
+                outcome ??
+                `Pick a format. Private details will be ${chosen.scrub ? 'left out' : 'kept'}.`}
+            </span>
+          )}
+        </div>
+      </section>
+      <Picture />
+    </dialog>
+  );
+}
+
+export function ExportButton() {
+  const { capture, engine } = useApp();
+  const [openFor, setOpenFor] = useState<number>();
+  if (!capture || capture.isPreview || !engine) return null;
+  return (
+    <>
+      <IconButton icon={Download} label="Export" onClick={() => setOpenFor(capture.id)}>
+        Export
+      </IconButton>
+      {openFor === capture.id && <ExportDialog engine={engine} onClose={() => setOpenFor(undefined)} />}
+    </>
+  );
+}

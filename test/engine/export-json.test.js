@@ -1,0 +1,154 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { demoTrace } from '../../workers/demo/index.ts';
+import { Output } from '../../workers/export/output.ts';
+import { gpuReportOf } from '../../workers/query/gpu/index.ts';
+import { statsOf } from '../../workers/query/stats.ts';
+import { CORPUS, HAS_CORPUS } from '../support/corpus.js';
+import { AWKWARD_TRACE, exportedBytes, ownRows } from '../support/exports.js';
+import { byName, event, nameOf, noticesOf, open, openAll, rangesOf, seriesOf, X } from '../support/open.js';
+import { PRIVATE_TRACE, SECRETS } from '../support/saved.js';
+
+const sorted = (items) => items.map((item) => JSON.stringify(item)).toSorted();
+
+/** All that should come back, in no particular order. */
+function essenceOf(trace) {
+  const { ranges, flows, samples } = trace;
+  const { counts, names } = statsOf(trace);
+  const { devices, projection } = gpuReportOf(trace);
+  const end = (range) => [nameOf(trace, range), ranges.startNs[range], ranges.durNs[range]];
+  const all = rangesOf(trace);
+  return {
+    counts,
+    names: sorted(names),
+    originNs: trace.originNs,
+    devices: devices.map((device) => ({ ...device, key: undefined, gaps: device.gaps.length })),
+    projection: sorted(projection),
+    ranges: sorted(
+      ownRows(trace, 'ranges', 'instants').map((range) => {
+        const { path, kind, category, colour, flaw, severity, location, lock, args } = all[range];
+        const style = [kind, category, colour, flaw, severity, location?.file, lock?.state];
+        return [path, end(range), style, Object.entries(args).join().toWellFormed()];
+      }),
+    ),
+    flows: sorted(Array.from(flows.bySource.from, (from, i) => [end(from), end(flows.bySource.to[i])])),
+    samples: ownRows(trace, 'counter').map((row) => [samples.timeNs[row], samples.value[row]]),
+  };
+}
+
+async function expectToReopen(trace, options) {
+  const bytes = await exportedBytes(trace, '.json');
+  expect(JSON.parse(bytes).traceEvents).toBeInstanceOf(Array);
+  const reopened = await open(bytes, options);
+  expect(essenceOf(reopened)).toEqual(essenceOf(trace));
+  return reopened;
+}
+
+test('whole numbers are written in full', () => {
+  const out = new Output();
+  const edges = Array.from({ length: 19 }, (_, power) => [10 ** power - 1, 10 ** power]).flat();
+  const check = (value) => expect(Buffer.from(out.integer(value).take()).toString()).toBe(`${BigInt(value)}`);
+  edges.forEach(check);
+  fc.assert(fc.property(fc.maxSafeInteger(), (value) => void check(value)));
+});
+
+test('the demo reopens as it was', async () => {
+  expect(noticesOf(await expectToReopen(await demoTrace()))).toEqual({});
+});
+
+test('so do two awkward files, in slices, with their memory curves and no flow between them', async () => {
+  const trace = await openAll([AWKWARD_TRACE, AWKWARD_TRACE]);
+  const reopened = await expectToReopen(trace, { sliceBytes: 20_000 });
+  expect(seriesOf(reopened)).toEqual(seriesOf(trace));
+  expect(noticesOf(reopened)).toEqual({});
+});
+
+test('a stray at time zero stays out of the first view', async () => {
+  const text = JSON.stringify([X('stray', 0, 1), X('a', 'T', 5)]).replace('"T"', '1772668799120000.007');
+  const trace = await open(text);
+  const reopened = await open(await exportedBytes(trace, '.json'));
+  expect([reopened.span, reopened.originNs]).toEqual([{ startNs: 0, endNs: 5000 }, 1772668799120000007n]);
+});
+
+test('any ranges nest on each thread written, and reopen with their self times and flows', async () => {
+  const range = fc.record({
+    ts: fc.nat(12),
+    dur: fc.nat(8),
+    isAsync: fc.boolean(),
+    flow: fc.nat(5),
+    out: fc.boolean(),
+  });
+  await fc.assert(
+    fc.asyncProperty(fc.array(range, { maxLength: 25 }), async (ranges) => {
+      const trace = await open(
+        ranges.flatMap(({ ts, dur, isAsync, flow, out }, i) =>
+          isAsync
+            ? [event('b', `r${i}`, ts, { id: i }), event('e', `r${i}`, ts + dur, { id: i })]
+            : X(`r${i}`, ts, dur, { bind_id: flow, flow_out: out, flow_in: !out }),
+        ),
+      );
+      await expectToReopen(trace);
+      const written = JSON.parse(await exportedBytes(trace, '.json')).traceEvents.filter(
+        ({ ph }) => ph === 'X',
+      );
+      const cross = (a, b) =>
+        a.tid === b.tid && a.ts < b.ts && b.ts < a.ts + a.dur && a.ts + a.dur < b.ts + b.dur;
+      expect(written.filter((a) => written.some((b) => cross(a, b)))).toEqual([]);
+    }),
+  );
+});
+
+test('once another tool has rewritten it, it opens as plain Trace Event JSON', async () => {
+  const trace = await demoTrace();
+  const { traceEvents } = JSON.parse(await exportedBytes(trace, '.json'));
+  const { counts } = statsOf(await open({ traceEvents: traceEvents.filter(({ cat }) => cat !== 'submit') }));
+  expect(counts).toMatchObject({ ...statsOf(trace).counts, flows: expect.any(Number) });
+});
+
+test('a cut file opens in part, or is refused if its first line is cut', async () => {
+  const bytes = await exportedBytes(await open([X('a', 0, 1), X('b', 2, 1)]), '.json');
+  const cut = await open(bytes.subarray(0, -20));
+  expect([Object.keys(byName(cut)), noticesOf(cut)]).toEqual([['a'], { 'cut-short': 1 }]);
+  await expect(open(bytes.subarray(0, 60))).rejects.toThrow('Its first line');
+});
+
+test('a selection keeps its times, and only the flows within it', async () => {
+  const trace = await open(AWKWARD_TRACE);
+  const tracks = trace.tracks
+    .filter(({ name }) => ['Thread 1', 'Stream 7'].includes(name))
+    .map(({ id }) => id);
+  const options = { span: { startNs: 158_000, endNs: 168_000 }, tracks, withoutArgs: true };
+  const part = await open(await exportedBytes(trace, '.json', options));
+  expect(rangesOf(part).map(({ name, startNs, args }) => [name, startNs, args])).toEqual([
+    ['launch 2', 165_000, {}],
+    ['kernel 2', 160_000, {}],
+  ]);
+  expect(statsOf(part).counts.flows).toBe(1);
+});
+
+test.each(['.json', '.csv'])('%s is scrubbed when asked', async (ending) => {
+  const trace = await open(PRIVATE_TRACE);
+  const secretsIn = async (options) => {
+    const text = String(await exportedBytes(trace, ending, options));
+    return SECRETS.filter((secret) => text.includes(secret));
+  };
+  expect(await secretsIn({ scrub: {} })).toEqual([]);
+  expect(await secretsIn({})).toContain('alice');
+});
+
+describe.skipIf(!HAS_CORPUS)('real captures', () => {
+  const names = [
+    'nsight/2021.2-miniweather.qdrep',
+    'nsight/2022.4-tensorrt-startend.nsys-rep',
+    'nsight/2024.6-cuda-graphs.sqlite',
+    'nsight/2026.2-nccl-2gpu.sqlite',
+    'pytorch/multirank-0.json.gz',
+    'tracy/renderer-0.13.1.tracy',
+    'trace-event/rocprof-v1.json',
+  ];
+  test.each(names)('%s reopens as it was', async (name) => {
+    await expectToReopen(await open(readFileSync(join(CORPUS, name))));
+  });
+});

@@ -1,0 +1,17 @@
+import type { ShapeMember } from '../trace/args-shapes.ts';
+import type { Argument } from '../trace/args.ts';
+
+/** A shape of arguments as JSON: pieces of text, and between each two the place of one of a set's numbers. */
+export function argsTemplate(members: readonly ShapeMember[], change: (argument: Argument) => Argument) {
+  const texts = [''];
+  const numbers: number[] = [];
+  members.forEach(({ place, ...member }, i) => {
+    const { key, value, isString } = change(member);
+    const isKept = place !== undefined && !isString;
+    texts[texts.length - 1] +=
+      `${i === 0 ? '{' : ','}${JSON.stringify(key)}:${isKept ? '' : isString ? JSON.stringify(value) : value}`;
+    if (isKept) texts[numbers.push(place)] = '';
+  });
+  texts[texts.length - 1] += members.length > 0 ? '}' : '{}';
+  return { texts, numbers };
+}

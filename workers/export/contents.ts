@@ -1,0 +1,67 @@
+// What goes into a file for other tools, whatever its format.
+import { lowerBound } from '../bytes/arrays.ts';
+import { TimeSorter } from '../trace/time-order.ts';
+import type { Trace, Track } from '../trace/types.ts';
+import { repack, type SaveOptions } from './repack.ts';
+import type { Scrubber } from './scrubber.ts';
+
+/** Events of one type on one track: places in `order`, rows of `samples`, or flows by their source. */
+export interface Stretch {
+  /** `derived` is a range that Rangescope worked out, kept only because flows start or end on its track. */
+  readonly type: 'range' | 'instant' | 'derived' | 'counter' | 'flow';
+  readonly track: Track;
+  readonly first: number;
+  readonly end: number;
+}
+
+export interface Contents {
+  /** Before it was trimmed or scrubbed. */
+  readonly whole: Trace;
+  readonly trace: Trace;
+  readonly scrubber?: Scrubber;
+  /** Each track's events, then all the flows. */
+  readonly stretches: readonly Stretch[];
+  /** Each track's ranges by start, a parent before its children. */
+  readonly order: Uint32Array;
+}
+
+/** Writes a file a chunk at a time, and reports how many events it has done. A chunk lasts until the next. */
+export type Writer = (
+  contents: Contents,
+  advance: (events: number) => void,
+) => Iterable<Uint8Array<ArrayBuffer>>;
+
+export function holdsRanges({ type }: Stretch): boolean {
+  return type !== 'counter' && type !== 'flow';
+}
+
+function within(sortedRanges: Uint32Array, { firstRow, rowCount }: Track) {
+  return { first: lowerBound(sortedRanges, firstRow), end: lowerBound(sortedRanges, firstRow + rowCount) };
+}
+
+function stretchesOf({ tracks, flows }: Trace): Stretch[] {
+  const events = tracks.flatMap((track): Stretch[] => {
+    const { content, derived, firstRow, rowCount } = track;
+    const rows = { track, first: firstRow, end: firstRow + rowCount };
+    if (content === 'counter') return derived ? [] : [{ type: 'counter', ...rows }];
+    if (!derived) return [{ type: content === 'instants' ? 'instant' : 'range', ...rows }];
+    const ends = [within(flows.bySource.from, track), within(flows.byTarget.to, track)];
+    return ends.some(({ first, end }) => first < end) ? [{ type: 'derived', ...rows }] : [];
+  });
+  const arrows = events
+    .filter(holdsRanges)
+    .map(({ track }): Stretch => ({ type: 'flow', track, ...within(flows.bySource.from, track) }));
+  return [...events, ...arrows].filter(({ first, end }) => first < end);
+}
+
+export function contentsOf(whole: Trace, options: SaveOptions): Contents {
+  const { trace, scrubber } = repack(whole, options);
+  const { ranges } = trace;
+  const stretches = stretchesOf(trace);
+  const order = new Uint32Array(ranges.label.length);
+  const sorter = new TimeSorter(ranges.startNs, ranges.durNs);
+  for (const { first, end } of stretches.filter(holdsRanges))
+    sorter.sortRows(order.subarray(first), first, end);
+  const args = options.withoutArgs ? new Uint32Array(order.length) : ranges.args;
+  return { whole, trace: { ...trace, ranges: { ...ranges, args } }, scrubber, stretches, order };
+}

@@ -1,0 +1,62 @@
+// Files for other tools. docs/export.md describes each.
+import type { Trace } from '../trace/types.ts';
+import { contentsOf, type Writer } from './contents.ts';
+import type { SaveOptions } from './repack.ts';
+import { type Inventory, inventoryOf } from './save.ts';
+
+const traceEvent = async () => (await import('./trace-event/write.ts')).writeTraceEvent;
+
+const WRITERS = {
+  '.json': traceEvent,
+  '.json.gz': traceEvent,
+  '.csv': async () => (await import('./table/csv.ts')).writeCsv,
+  '.parquet': async () => (await import('./table/parquet.ts')).writeParquet,
+} satisfies Record<string, () => Promise<Writer>>;
+
+export type ExportEnding = keyof typeof WRITERS;
+
+export interface Exported extends Inventory {
+  readonly ending: ExportEnding;
+  /** How many events of all types it has, which for a table is its rows. */
+  readonly eventCount: number;
+  /** How many tracks were left out because Rangescope worked them out. */
+  readonly derivedTracks: number;
+}
+
+export interface Export {
+  /** Each is made when it is asked for, and is the caller's to keep. The caller does any gzip. */
+  readonly chunks: Iterable<Uint8Array<ArrayBuffer>>;
+  /** Call it once the chunks are written, since arguments are scrubbed on the way. */
+  describe(): Exported;
+}
+
+function* copies(chunks: Iterable<Uint8Array>) {
+  for (const chunk of chunks) yield chunk.slice();
+}
+
+export async function startExport(
+  whole: Trace,
+  ending: ExportEnding,
+  options: SaveOptions,
+  onProgress?: (fraction: number) => void,
+): Promise<Export> {
+  const write = await WRITERS[ending]();
+  const contents = contentsOf(whole, options);
+  const { stretches, trace, scrubber } = contents;
+  const eventCount = stretches.reduce((sum, { first, end }) => sum + end - first, 0);
+  const trackCount = stretches.filter(({ type }) => type !== 'flow').length;
+  let done = 0;
+  return {
+    chunks: copies(write(contents, (events) => onProgress?.((done += events) / eventCount))),
+    describe() {
+      const inventory = inventoryOf(trace, scrubber);
+      return {
+        ...inventory,
+        ending,
+        eventCount,
+        trackCount,
+        derivedTracks: inventory.trackCount - trackCount,
+      };
+    },
+  };
+}
