@@ -69,21 +69,21 @@ function ExportDialog({
       </header>
       <section>
         <h3>Events</h3>
-        <fieldset disabled={isRunning}>
-          {boxes}
-          <div className="formats">
-            {FORMATS.map(([ending, name, use]) => (
-              <button
-                key={ending}
-                type="button"
-                className="button"
-                onClick={() => setRequest({ ending, options: chosen })}
-              >
-                {name} <span className="muted">{use}</span>
-              </button>
-            ))}
-          </div>
-        </fieldset>
+
+        {boxes}
+        <div className="formats">
+          {FORMATS.map(([ending, name, use]) => (
+            <button
+              key={ending}
+              type="button"
+              className="button"
+              onClick={() => setRequest({ ending, options: chosen })}
+            >
+              {name} <span className="muted">{use}</span>
+            </button>
+          ))}
+        </div>
+
         <div className="contents row" role="status">
           {isRunning ? (
             <>

@@ -21,10 +21,11 @@ export function describeSaved(saved: Saved): string {
 }
 
 export function describeExported(bytes: number, exported: Exported): string {
-  const { counts, derivedTracks, ending, eventCount } = exported;
+  const { counts, derivedRanges, derivedTracks, ending, eventCount } = exported;
   const sentences = [describe(bytes, exported, plural(counts.flows, 'flow'))];
   if (derivedTracks > 0)
     sentences.push(`It leaves out ${plural(derivedTracks, 'track')} that Rangescope derived.`);
+  if (derivedRanges > 0) sentences.push(`It adds ${plural(derivedRanges, 'derived range')} that flows need.`);
   if (ending === '.csv' && eventCount > SPREADSHEET_ROWS)
     sentences.push(
       `Excel shows only the first ${formatCount(SPREADSHEET_ROWS)} rows: trim it, or use Parquet.`,

@@ -49,9 +49,11 @@ async function expectToReopen(trace, options) {
 test('whole numbers are written in full', () => {
   const out = new Output();
   const edges = Array.from({ length: 19 }, (_, power) => [10 ** power - 1, 10 ** power]).flat();
-  const check = (value) => expect(Buffer.from(out.integer(value).take()).toString()).toBe(`${BigInt(value)}`);
+  function check(value) {
+    expect(Buffer.from(out.integer(value).take()).toString()).toBe(`${BigInt(value)}`);
+  }
   edges.forEach(check);
-  fc.assert(fc.property(fc.maxSafeInteger(), (value) => void check(value)));
+  fc.assert(fc.property(fc.maxSafeInteger(), check));
 });
 
 test('the demo reopens as it was', async () => {

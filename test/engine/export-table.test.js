@@ -27,7 +27,7 @@ async function load(trace, ending, options) {
 
 test('Parquet has the documented schema, even with no rows', async () => {
   await load(await open([]), '.parquet');
-  const columns = (await query('describe t')).map(([name, type]) => `${name} ${type}`);
+  const columns = (await query('describe t')).map((row) => row.slice(0, 2).join(' '));
   const text = (names) => names.split(' ').map((name) => `${name} VARCHAR`);
   expect(columns).toEqual([
     ...text('type file process device thread track domain'),

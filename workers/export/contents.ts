@@ -55,7 +55,10 @@ function stretchesOf({ tracks, flows }: Trace): Stretch[] {
 }
 
 export function contentsOf(whole: Trace, options: SaveOptions): Contents {
-  const { trace, scrubber } = repack(whole, options);
+  const { span, tracks, scrub, title = whole.title } = options;
+  // Repacking reads every name, which only trimming and scrubbing need here.
+  const { trace, scrubber } =
+    span || tracks || scrub ? repack(whole, options) : { trace: { ...whole, title }, scrubber: undefined };
   const { ranges } = trace;
   const stretches = stretchesOf(trace);
   const order = new Uint32Array(ranges.label.length);

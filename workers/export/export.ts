@@ -1,6 +1,6 @@
 // Files for other tools. docs/export.md describes each.
 import type { Trace } from '../trace/types.ts';
-import { contentsOf, type Writer } from './contents.ts';
+import { contentsOf, type Stretch, type Writer } from './contents.ts';
 import type { SaveOptions } from './repack.ts';
 import { type Inventory, inventoryOf } from './save.ts';
 
@@ -21,6 +21,8 @@ export interface Exported extends Inventory {
   readonly eventCount: number;
   /** How many tracks were left out because Rangescope worked them out. */
   readonly derivedTracks: number;
+  /** How many such ranges were kept all the same, for their flows. */
+  readonly derivedRanges: number;
 }
 
 export interface Export {
@@ -28,6 +30,10 @@ export interface Export {
   readonly chunks: Iterable<Uint8Array<ArrayBuffer>>;
   /** Call it once the chunks are written, since arguments are scrubbed on the way. */
   describe(): Exported;
+}
+
+function countIn(stretches: readonly Stretch[]): number {
+  return stretches.reduce((sum, { first, end }) => sum + end - first, 0);
 }
 
 function* copies(chunks: Iterable<Uint8Array>) {
@@ -43,7 +49,8 @@ export async function startExport(
   const write = await WRITERS[ending]();
   const contents = contentsOf(whole, options);
   const { stretches, trace, scrubber } = contents;
-  const eventCount = stretches.reduce((sum, { first, end }) => sum + end - first, 0);
+  const eventCount = countIn(stretches);
+  const derivedRanges = countIn(stretches.filter(({ type }) => type === 'derived'));
   const trackCount = stretches.filter(({ type }) => type !== 'flow').length;
   let done = 0;
   return {
@@ -54,6 +61,7 @@ export async function startExport(
         ...inventory,
         ending,
         eventCount,
+        derivedRanges,
         trackCount,
         derivedTracks: inventory.trackCount - trackCount,
       };

@@ -9,6 +9,7 @@ const NUMBER_BYTES = 24;
 /** From this length on, the runtime's own copy is worth its call. */
 const LONG_TEXT = 48;
 const CACHED_TEXTS = 1 << 16;
+const encoder = new TextEncoder();
 
 /** Text as UTF-8 and, if it is short, as words too, which copy faster. */
 export class Text {
@@ -22,14 +23,19 @@ export class Text {
   }
 }
 
-/** Remembers the texts of recent ids only, since a capture may have millions of names. */
-export function recentTexts(textOf: (id: number) => string): (id: number) => Text {
-  const ids = new Float64Array(CACHED_TEXTS).fill(NaN);
-  const texts = Array.from<Text>({ length: CACHED_TEXTS });
+/** Writes the text for an id. It keeps only those of recent ids that came twice, since names may be millions. */
+export function textWriter(out: Output, textOf: (id: number) => string): (id: number) => void {
+  const ids = new Int32Array(CACHED_TEXTS).fill(-1);
+  const texts = Array.from<Text | undefined>({ length: CACHED_TEXTS });
   return (id) => {
     const slot = id & (CACHED_TEXTS - 1);
-    if (ids[slot] !== id) texts[slot] = new Text(textOf((ids[slot] = id)));
-    return texts[slot];
+    if (ids[slot] === id) {
+      out.text((texts[slot] ??= new Text(textOf(id))));
+    } else {
+      ids[slot] = id;
+      texts[slot] = undefined;
+      out.string(textOf(id));
+    }
   };
 }
 
@@ -70,13 +76,8 @@ export class Output {
 
   /** For text that is written once. */
   string(text: string): this {
-    return this.append(encodeText(text));
-  }
-
-  append(bytes: Uint8Array): this {
-    this.reserve(bytes.length);
-    this.bytes.set(bytes, this.length);
-    this.length += bytes.length;
+    this.reserve(text.length * 3);
+    this.length += encoder.encodeInto(text, this.bytes.subarray(this.length)).written;
     return this;
   }
 
@@ -89,12 +90,17 @@ export class Output {
     this.length = length;
   }
 
-  /** Four bytes, little-endian, at the end or over earlier ones. */
-  word(value: number, at = this.length): this {
+  /** Four bytes, little-endian. */
+  word(value: number): this {
     this.reserve(4);
-    this.view.setInt32(at, value, true);
-    if (at === this.length) this.length += 4;
+    this.view.setInt32(this.length, value, true);
+    this.length += 4;
     return this;
+  }
+
+  /** Sets the word at `at` to the number of bytes written after it. */
+  setLengthAt(at: number): void {
+    this.view.setInt32(at, this.length - at - 4, true);
   }
 
   /** A whole number, in decimal. */

@@ -1,7 +1,7 @@
 import { COMMA, QUOTE } from '../../bytes/json-text.ts';
 import { ArgsJson } from '../args-json.ts';
 import { holdsRanges, type Stretch, type Writer } from '../contents.ts';
-import { Output, recentTexts, Text } from '../output.ts';
+import { Output, Text, textWriter } from '../output.ts';
 import { asText } from '../spreadsheet.ts';
 import { chunksOfEvents, type EventWriter } from '../text-file.ts';
 import {
@@ -39,7 +39,7 @@ export const writeCsv: Writer = function* (contents, advance) {
   const out = new Output();
   const argsJson = new ArgsJson(contents, doubleQuotes);
   const placeOf = placesOf(contents);
-  const labelText = recentTexts((id) => cells(LABEL_COLUMNS, labelCells(trace, id)));
+  const writeLabel = textWriter(out, (id) => cells(LABEL_COLUMNS, labelCells(trace, id)));
 
   function writerFor(stretch: Stretch): EventWriter {
     const place = placeOf(stretch);
@@ -50,7 +50,7 @@ export const writeCsv: Writer = function* (contents, advance) {
     const getters = NUMBER_COLUMNS.map(([column]) => numbers[column]);
     return (at) => {
       out.text(opening);
-      if (isRange) out.text(labelText(label[order[at]]));
+      if (isRange) writeLabel(label[order[at]]);
       for (const get of getters) {
         const number = get ? get(at) : NaN;
         if (Number.isFinite(number)) out.number(number);

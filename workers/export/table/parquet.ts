@@ -1,4 +1,3 @@
-import { encodeText } from '../../bytes/text.ts';
 import { cached } from '../../cached.ts';
 import { ArgsJson } from '../args-json.ts';
 import { type Contents, holdsRanges, type Stretch, type Writer } from '../contents.ts';
@@ -89,12 +88,10 @@ class Table {
     const { plain } = this;
     const known = new Map<string | number | bigint, number>();
     function add(value: string | number | bigint): number {
-      if (typeof value === 'number') plain.word(value);
-      else if (typeof value === 'bigint') plain.append(new Uint8Array(BigInt64Array.of(value).buffer));
-      else {
-        const bytes = encodeText(value);
-        plain.word(bytes.length).append(bytes);
-      }
+      const start = plain.length;
+      if (typeof value === 'string') plain.word(0).string(value).setLengthAt(start);
+      else if (typeof value === 'number') plain.word(value);
+      else plain.word(Number(BigInt.asIntN(32, value))).word(Number(value >> 32n));
       return known.size;
     }
     const places = Int32Array.from(values, (value) =>
@@ -222,7 +219,7 @@ class Table {
       if (ref === 0) continue;
       const start = plain.length;
       this.argsJson.write(plain.word(0), ref);
-      plain.word(plain.length - start - 4, start);
+      plain.setLengthAt(start);
       isPresent[row + at - first] = 1;
     }
     return at;

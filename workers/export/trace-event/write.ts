@@ -5,7 +5,7 @@ import { CLOSE_OBJECT } from '../../bytes/json-text.ts';
 import type { RangeIndex } from '../../trace/types.ts';
 import { ArgsJson } from '../args-json.ts';
 import { type Contents, holdsRanges, type Stretch, type Writer } from '../contents.ts';
-import { Output, recentTexts, Text } from '../output.ts';
+import { Output, Text, textWriter } from '../output.ts';
 import { chunksOfEvents, type EventWriter } from '../text-file.ts';
 import { writeMicroseconds, writeTimestamp } from './microseconds.ts';
 import { Stacks } from './stacks.ts';
@@ -44,20 +44,21 @@ class TraceEventFile {
   private readonly tids: Uint32Array;
 
   /** By tid: what says where an event is, up to its time. */
-  private readonly placeText = recentTexts((tid) => {
+  private readonly writeThread = textWriter(this.out, (tid) => {
     const track = upperBound(this.tids, tid) - 1;
     const { pid, tid: firstTid } = this.threads[track];
     const stack = tid === firstTid ? '' : `,"stackIndex":${tid - firstTid}`;
     return `,"pid":${pid},"tid":${tid}${stack}${this.stacks.ofTrack[track]?.nestApart ? ',"apart":true' : ''},"ts":`;
   });
 
-  private readonly labelText = recentTexts((label) => {
+  private readonly writeLabel = textWriter(this.out, (label) => {
     const { labels } = this.contents.trace;
     const { category, kind } = labels.styleOf(label);
     return `,"name":${quoted(labels.nameOf(label))},"cat":${quoted(category ?? kind)},"style":${labels.styleIds[label]}`;
   });
 
-  private readonly ownerText = recentTexts(
+  private readonly writeOwner = textWriter(
+    this.out,
     (label) => `,"of":${quoted(this.contents.trace.labels.nameOf(label))}`,
   );
 
@@ -114,14 +115,15 @@ class TraceEventFile {
   }
 
   private writePlace(range: RangeIndex, firstTid: number): void {
-    this.out.text(this.placeText(firstTid + this.stacks.ofRange[range]));
+    this.writeThread(firstTid + this.stacks.ofRange[range]);
     writeTimestamp(this.out, this.contents.trace.ranges.startNs[range], this.zeroNs);
   }
 
   private writeRange(range: RangeIndex, firstTid: number, isInstant: boolean): void {
     const { out } = this;
     const { durNs, label, args } = this.contents.trace.ranges;
-    out.text(isInstant ? INSTANT : COMPLETE).text(this.labelText(label[range]));
+    out.text(isInstant ? INSTANT : COMPLETE);
+    this.writeLabel(label[range]);
     this.writePlace(range, firstTid);
     if (!isInstant) writeMicroseconds(out.text(DURATION), durNs[range]);
     if (args[range] !== 0) this.args.write(out.text(ARGS), args[range]);
@@ -146,7 +148,7 @@ class TraceEventFile {
     this.writePlace(range, this.tids[track]);
     if (isReversed) out.text(REVERSED);
     // Once the stacks are one track again, the time alone may fit several ranges.
-    if (this.stacks.ofTrack[track]!.count > 1) out.text(this.ownerText(ranges.label[range]));
+    if (this.stacks.ofTrack[track]!.count > 1) this.writeOwner(ranges.label[range]);
     out.byte(CLOSE_OBJECT);
   }
 
