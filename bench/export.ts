@@ -8,7 +8,7 @@ import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
 import { median } from 'd3';
 import { CHROMIUM_FLAGS, chromiumPath } from '../scripts/chromium.ts';
-import { tableLines } from '../src/cli/terminal.ts';
+import { tableLines } from '../src/reports/text-table.ts';
 import { watchMemory } from './processes.ts';
 
 const CLI = 'dist/cli/main.js';

@@ -1,5 +1,6 @@
 import { FolderOpen, History, Share2 } from 'lucide-react';
 import { useId, useRef, useState } from 'react';
+import { ExportButton } from '../share/ExportDialog.tsx';
 import { LibraryLists } from '../share/LibraryLists.tsx';
 import { useLibrary } from '../share/library.ts';
 import { ShareDialog } from '../share/ShareDialog.tsx';
@@ -46,6 +47,7 @@ export function App() {
   const actions = (
     <>
       <ShareButton />
+      <ExportButton />
       <IconButton icon={FolderOpen} label="Open" onClick={pickFiles}>
         Open
       </IconButton>

@@ -32,9 +32,13 @@ program
 addAnalysisCommands(program, INPUTS);
 
 withSaveOptions(program.command('convert'))
-  .description('save as one capture, or as one HTML file that opens offline')
+  .description('save as one capture or HTML file, or export as Trace Event JSON, CSV or Parquet')
   .argument('<input...>', INPUTS)
-  .requiredOption('-o, --output <file>', 'ending in .rscope or .html', outputPath)
+  .requiredOption(
+    '-o, --output <file>',
+    'ending in .rscope, .html, .json, .json.gz, .csv or .parquet',
+    outputPath,
+  )
   .action(async (inputs: string[], options: SaveFlags & { output: string }) => {
     await (await import('./convert.ts')).runConvert(inputs, options);
   });

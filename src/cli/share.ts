@@ -1,10 +1,11 @@
+import { save } from '../../workers/export/save.ts';
 import { Refusal, messageOf } from '../../workers/refusal.ts';
 import { formatBytes, formatPercent } from '../format.ts';
 import { deleteShare, fetchConfig, receiptIn, uploadHeaders } from '../share/api.ts';
 import { describeSaved, describeScrubbing } from '../share/describe.ts';
 import { apiUrl, isLoopback, LOCAL_LINK_ADVICE, shareLink } from '../share/links.ts';
 import { resolveInputs } from './inputs.ts';
-import { prepare } from './prepare.ts';
+import { readAndChoose } from './prepare.ts';
 import type { SaveFlags } from './save-options.ts';
 import { harmless } from '../reports/text-table.ts';
 
@@ -54,7 +55,7 @@ export async function runShare(
     );
   if (config.needsToken && !token)
     throw new Refusal(`${site.host} takes uploads only with a token. Set RANGESCOPE_TOKEN.`);
-  const saved = await prepare(await resolveInputs(inputs), flags, true);
+  const saved = await save(...(await readAndChoose(await resolveInputs(inputs), flags, true)));
   say(`${flags.dryRun ? 'Would send' : 'Sending'} "${saved.title}" to ${site.host}, ${describeSaved(saved)}`);
   if (!flags.keepPrivate) say(describeScrubbing(saved));
   if (saved.blob.size > config.maxBytes) {

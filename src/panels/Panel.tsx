@@ -68,7 +68,9 @@ function ScopeNote() {
   const tracks = hidesTracks ? ', on the tracks that show' : '';
   if (!within)
     return (
-      <span className="scope muted ellipsis">The whole capture{tracks}. Drag on the timeline to narrow it.</span>
+      <span className="scope muted ellipsis">
+        The whole capture{tracks}. Drag on the timeline to narrow it.
+      </span>
     );
   return (
     <span className="scope ellipsis">

@@ -27,7 +27,7 @@ function useSnapshot() {
   const capture = useCapture();
   return useState(() => {
     const state = capture.store.getState();
-    const selected = selectedSpan(capture);
+    const selected = state.measured ?? selectedSpan(capture);
     const isSelected = selected !== undefined && widthOf(selected) > 0;
     const { startNs, endNs } = isSelected ? selected : state.view;
     return {

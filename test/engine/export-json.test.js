@@ -5,11 +5,11 @@ import { describe, expect, test } from 'vitest';
 import { demoTrace } from '../../workers/demo/index.ts';
 import { Output } from '../../workers/export/output.ts';
 import { gpuReportOf } from '../../workers/query/gpu/index.ts';
-import { statsOf } from '../../workers/query/stats.ts';
 import { CORPUS, HAS_CORPUS } from '../support/corpus.js';
 import { AWKWARD_TRACE, exportedBytes, ownRows } from '../support/exports.js';
 import { byName, event, nameOf, noticesOf, open, openAll, rangesOf, seriesOf, X } from '../support/open.js';
 import { PRIVATE_TRACE, SECRETS } from '../support/saved.js';
+import { statsOf } from '../support/stats.js';
 
 const sorted = (items) => items.map((item) => JSON.stringify(item)).toSorted();
 

@@ -5,11 +5,11 @@ import { afterAll, expect, test } from 'vitest';
 import { demoTrace } from '../../workers/demo/index.ts';
 import { startExport } from '../../workers/export/export.ts';
 import { asText } from '../../workers/export/spreadsheet.ts';
-import { statsOf } from '../../workers/query/stats.ts';
 import { scratchFolder } from '../support/cli.js';
 import { AWKWARD_TRACE, exportedBytes } from '../support/exports.js';
 import { event, open, openAll, X } from '../support/open.js';
 import { PRIVATE_TRACE, SECRETS } from '../support/saved.js';
+import { statsOf } from '../support/stats.js';
 
 const scratch = scratchFolder();
 const duckdb = await DuckDBInstance.create(':memory:', { autoinstall_known_extensions: 'false' });

@@ -25,7 +25,7 @@ let saveCount = 0;
 
 function opened(trace: Trace) {
   open = trace;
-  return proxy(queriesOn(trace));
+  return proxy(queriesOn(trace, (shifted) => (open = shifted)));
 }
 
 async function preview(location: BrowserLocation, onPreview: (queries: Queries) => void): Promise<void> {

@@ -1,3 +1,5 @@
+/** Excel takes a file without it for the system's own code page. */
+export const BYTE_ORDER_MARK = '\uFEFF';
 /** White space is in it because a spreadsheet may drop that first; East Asian ones take the wide signs too. */
 const FORMULA_START = /^[\s=+\-@＝＋－＠]/;
 

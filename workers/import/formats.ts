@@ -3,6 +3,7 @@ import type { FinishedFormat, Format } from './format.ts';
 import type { JsonDialect } from './json/dialect.ts';
 import { nsightExport, nsightReport } from './nsight/index.ts';
 import { savedCapture } from './saved/index.ts';
+import { exportedDialect, exportedTraceEvent } from './trace-event/exported.ts';
 import { traceEvent, traceEventDialect } from './trace-event/index.ts';
 import { tracy } from './tracy/index.ts';
 
@@ -12,9 +13,10 @@ export const FORMATS: readonly (Format | FinishedFormat)[] = [
   nsightReport,
   nsightExport,
   tracy,
+  exportedTraceEvent,
   eventStream,
   traceEvent,
 ];
 
 /** The formats whose slices helper threads scan. */
-export const JSON_DIALECTS: readonly JsonDialect[] = [traceEventDialect, eventStreamDialect];
+export const JSON_DIALECTS: readonly JsonDialect[] = [traceEventDialect, exportedDialect, eventStreamDialect];

@@ -1,3 +1,5 @@
+import { BYTE_ORDER_MARK } from '../export/spreadsheet.ts';
+import { subtreeOf } from '../trace/ancestry.ts';
 import type { Trace, TrackId } from '../trace/types.ts';
 import { compare, type CompareOptions } from './compare/index.ts';
 import { findingsOf } from './findings.ts';
@@ -13,7 +15,7 @@ import { paced } from './pacing.ts';
 import type { Paints } from './paint.ts';
 import { type Alignment, likelyAlignment, shiftsFor } from './ranks/alignment.ts';
 import { ranksReportOf } from './ranks/report.ts';
-import { type Scope, subtreeOf, trackMask } from './scope.ts';
+import { type Scope, trackMask } from './scope.ts';
 import type { Viewed } from './viewed.ts';
 
 const LISTED_ROWS = 200;
@@ -34,7 +36,7 @@ export function analysesOn(current: () => Viewed, paints: Paints) {
       return { count, listed: [...listed] };
     }),
     statisticsCsv: paced(function* (request: StatisticsRequest) {
-      return new Blob([...statisticsCsv((yield* statisticsOf(trace(), request)).listed)]);
+      return new Blob([BYTE_ORDER_MARK, ...statisticsCsv((yield* statisticsOf(trace(), request)).listed)]);
     }),
     spread: paced((scope: NameScope, key: string) => spreadOf(trace(), scope, key)),
     flameGraph: paced((request: FlameRequest) => flameGraphOf(trace(), paints, request)),

@@ -2,13 +2,11 @@
 import { lowerBound } from '../bytes/arrays.ts';
 import {
   type LaneIndex,
-  NO_TRACK,
   type RangeIndex,
   type TimeSpan,
   type Trace,
   type Track,
   type TrackId,
-  type TrackRole,
 } from '../trace/types.ts';
 import { firstReaching } from './lane-window.ts';
 
@@ -61,24 +59,4 @@ export function* stretchesIn(trace: Trace, scope: Scope): Generator<Stretch> {
 /** How much of a range lies within a span. */
 export function clippedNs(startNs: number, durNs: number, within: TimeSpan): number {
   return Math.max(Math.min(startNs + durNs, within.endNs) - Math.max(startNs, within.startNs), 0);
-}
-
-/** The track itself or the nearest above it that has the role. */
-export function enclosingTrack({ tracks }: Trace, track: TrackId, role: TrackRole): TrackId {
-  while (track !== NO_TRACK && tracks[track].role !== role) track = tracks[track].parent;
-  return track;
-}
-
-/** A track and all below it. */
-export function subtreeOf({ tracks }: Trace, root: TrackId): readonly Track[] {
-  let end = root + 1;
-  while (end < tracks.length && tracks[end].depth > tracks[root].depth) end++;
-  return tracks.slice(root, end);
-}
-
-/** The names from the top of the tree down to a track. */
-export function pathTo(trace: Trace, track: TrackId): string[] {
-  if (track === NO_TRACK) return [];
-  const { parent, name, detail } = trace.tracks[track];
-  return [...pathTo(trace, parent), detail ? `${name} ${detail}` : name];
 }

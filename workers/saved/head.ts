@@ -84,6 +84,9 @@ const head = v.object({
   }),
 });
 
+/** Exported JSON describes its tracks and styles in the same way. */
+export const headParts = { count, digits, style, track };
+
 export type Head = v.InferOutput<typeof head>;
 export type SavedTrack = Head['tracks'][number];
 export type BlockSize = v.InferOutput<typeof block>;
@@ -111,13 +114,17 @@ export function decodePrefix(prefix: Uint8Array): BlockSize {
   return { packed, raw };
 }
 
+/** Whether each track comes after its parent, and none lies too deep. */
+export function isTree(tracks: readonly { readonly parent: number }[]): boolean {
+  const depths: number[] = [];
+  return tracks.every(
+    ({ parent }, id) => parent < id && (depths[id] = (depths[parent] ?? 0) + 1) <= MAX_TRACK_DEPTH,
+  );
+}
+
 export function decodeHead(bytes: Uint8Array): Head {
   const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), head), decodeText(bytes));
   if (!parsed.success) throw new Malformed('head');
-  const depths: number[] = [];
-  for (const { parent } of parsed.output.tracks) {
-    if (parent >= depths.length || depths[depths.push((depths[parent] ?? 0) + 1) - 1] > MAX_TRACK_DEPTH)
-      throw new Malformed('track tree');
-  }
+  if (!isTree(parsed.output.tracks)) throw new Malformed('track tree');
   return parsed.output;
 }

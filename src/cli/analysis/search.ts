@@ -1,10 +1,10 @@
 import { placementOf } from '../../../workers/query/locate.ts';
 import { finish } from '../../../workers/query/pacing.ts';
-import { pathTo } from '../../../workers/query/scope.ts';
 import { findMatches, matcherFor } from '../../../workers/query/search/find.ts';
 import { listMatches, type MatchOrder } from '../../../workers/query/search/list.ts';
 import { shortName } from '../../../workers/query/short-name.ts';
 import { Refusal } from '../../../workers/refusal.ts';
+import { pathTo } from '../../../workers/trace/ancestry.ts';
 import type { RangeIndex, Trace } from '../../../workers/trace/types.ts';
 import { formatCount, formatDuration, formatExact } from '../../format.ts';
 import { tableLines } from '../../reports/text-table.ts';
@@ -31,7 +31,7 @@ function* described(trace: Trace, ranges: readonly RangeIndex[]) {
       kind,
       domain,
       name: trace.labels.nameOf(label),
-      track: pathTo(trace, track).join(' › '),
+      track: pathTo(trace, track),
       startNs,
       durNs,
     };

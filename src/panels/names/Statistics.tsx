@@ -12,8 +12,6 @@ import { Table } from '../parts.tsx';
 import { type Question, useAnswer, useNameScope } from '../use-answer.ts';
 import { Spread } from './Spread.tsx';
 
-/** Excel takes a file without it for the system's own code page. */
-const BYTE_ORDER_MARK = '\uFEFF';
 /** About a screenful, shown while the rest are worked out. */
 const FIRST_ROWS = 25;
 
@@ -52,7 +50,7 @@ export function Statistics() {
   const chosen = nameKey ?? listed.at(0)?.key;
   async function saveCsv(): Promise<void> {
     const csv = await queries.statisticsCsv(request);
-    if (csv) download(new Blob([BYTE_ORDER_MARK, csv]), summary.title, '.csv');
+    if (csv) download(csv, summary.title, '.csv');
   }
   const headings = FIGURES.map((figure) => (
     <SortButton key={figure} isOn={figure === sortedBy} onClick={() => store.setState({ sortedBy: figure })}>

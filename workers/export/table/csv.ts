@@ -2,7 +2,7 @@ import { COMMA, QUOTE } from '../../bytes/json-text.ts';
 import { ArgsJson } from '../args-json.ts';
 import { holdsRanges, type Stretch, type Writer } from '../contents.ts';
 import { Output, Text, textWriter } from '../output.ts';
-import { asText } from '../spreadsheet.ts';
+import { asText, BYTE_ORDER_MARK } from '../spreadsheet.ts';
 import { chunksOfEvents, type EventWriter } from '../text-file.ts';
 import {
   type Cells,
@@ -15,8 +15,6 @@ import {
   unlabelledCells,
 } from './columns.ts';
 
-/** Without it, Excel takes the file to be in the system's code page. */
-const BYTE_ORDER_MARK = '\ufeff';
 const NEW_LINE = 0x0a;
 /** Spreadsheets may split at semicolons and tabs too. */
 const NEEDS_QUOTES = /[",;\t\r\n]/;

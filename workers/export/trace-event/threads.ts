@@ -1,6 +1,6 @@
 // Trace Event JSON has only processes and threads, so the tree of tracks is flattened into those.
 import type { Trace, Track } from '../../trace/types.ts';
-import { fullName, lineTo } from '../ancestry.ts';
+import { fullName, lineTo } from '../../trace/ancestry.ts';
 import type { Stacks } from './stacks.ts';
 
 export interface Thread {

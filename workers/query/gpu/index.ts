@@ -1,9 +1,10 @@
 // Where the GPUs' time went. docs/gpu.md defines each figure.
 import { sum } from 'd3';
+import { pathTo } from '../../trace/ancestry.ts';
 import { stableKey } from '../../trace/stable-key.ts';
 import type { Trace } from '../../trace/types.ts';
 import type { Work } from '../pacing.ts';
-import { pathTo, type Scope } from '../scope.ts';
+import type { Scope } from '../scope.ts';
 import { type DeviceTime, deviceTime } from './device-time.ts';
 import { type Idleness, idlenessOf } from './idle-gaps.ts';
 import { type LaunchLatency, launchLatencyOf } from './latency.ts';
@@ -37,7 +38,7 @@ export interface GpuRequest {
 
 export function deviceName(trace: Trace, { device }: Ops): DeviceName {
   const { key, name, parent } = trace.tracks[device];
-  return { key: stableKey(key), label: name, owner: pathTo(trace, parent).join(' › ') };
+  return { key: stableKey(key), label: name, owner: pathTo(trace, parent) };
 }
 
 function* describeDevice(trace: Trace, ops: Ops, { within }: Scope): Work<Device> {

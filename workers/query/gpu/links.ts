@@ -1,9 +1,9 @@
 // From an operation to its launch and what that lies in, and from a range on the CPU to what it launched.
+import { enclosingTrack, subtreeOf } from '../../trace/ancestry.ts';
 import { NO_RANGE, NO_TRACK, type RangeIndex, type TimeSpan, type Trace } from '../../trace/types.ts';
 import { sourcesOf } from '../arrows.ts';
 import { GPU_WORK, isAnnotation } from '../kinds.ts';
 import { placementOf } from '../locate.ts';
-import { enclosingTrack, subtreeOf } from '../scope.ts';
 import { ownershipOf } from './ownership.ts';
 import { openOnThread } from './threads.ts';
 import { threadOf } from './work.ts';

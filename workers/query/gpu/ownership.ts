@@ -1,11 +1,11 @@
 // A range owns the operations whose calls lie inside it, on its thread or, if asked, on any in its process.
 import { lowerBound, picked, upperBound } from '../../bytes/arrays.ts';
 import { cached } from '../../cached.ts';
+import { enclosingTrack } from '../../trace/ancestry.ts';
 import { BlockIndex } from '../../trace/block-index.ts';
 import { NO_RANGE, NO_TRACK, type RangeIndex, type Trace, type TrackId } from '../../trace/types.ts';
 import { laneOf } from '../locate.ts';
 import { perTrace } from '../remembered.ts';
-import { enclosingTrack } from '../scope.ts';
 import { gpuWorkOf, type Ops, orderByStart } from './work.ts';
 
 /** What one thread or process launched on one device, in order of call. */

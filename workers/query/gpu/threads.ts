@@ -1,8 +1,8 @@
 import { group } from 'd3';
+import { enclosingTrack } from '../../trace/ancestry.ts';
 import type { RangeIndex, Trace, TrackId } from '../../trace/types.ts';
 import { firstReaching } from '../lane-window.ts';
 import { perTrace } from '../remembered.ts';
-import { enclosingTrack } from '../scope.ts';
 
 const tracksByThread = perTrace((trace) =>
   group(

@@ -1,6 +1,7 @@
 // Finds a capture's GPU operations, and the calls that launched them.
 import { lowerBound, picked } from '../../bytes/arrays.ts';
 import { cached } from '../../cached.ts';
+import { enclosingTrack } from '../../trace/ancestry.ts';
 import { TimeSorter } from '../../trace/time-order.ts';
 import {
   NO_RANGE,
@@ -13,7 +14,7 @@ import {
 import { GPU_WORK } from '../kinds.ts';
 import { laneOf } from '../locate.ts';
 import { perTrace } from '../remembered.ts';
-import { ALL_TIME, enclosingTrack, type Scope, trackMask } from '../scope.ts';
+import { ALL_TIME, type Scope, trackMask } from '../scope.ts';
 
 /** A device's operations, in order of start. The columns share their rows. */
 export interface Ops {

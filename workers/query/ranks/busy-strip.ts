@@ -1,9 +1,10 @@
 import { picked } from '../../bytes/arrays.ts';
+import { subtreeOf } from '../../trace/ancestry.ts';
 import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
 import { orderByStart } from '../gpu/work.ts';
 import { activityOf } from '../kinds.ts';
 import { accumulated, addStep } from '../overview.ts';
-import { stretchesOf, subtreeOf } from '../scope.ts';
+import { stretchesOf } from '../scope.ts';
 import type { Rank } from './ranks.ts';
 
 const BUCKETS = 240;

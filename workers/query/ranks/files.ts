@@ -1,10 +1,11 @@
 // The files of a capture that was opened from several, and moving them in time.
 import { max, min } from 'd3';
+import { subtreeOf } from '../../trace/ancestry.ts';
 import { stableKey } from '../../trace/stable-key.ts';
 import { NO_TRACK, type TimeSpan, type Trace, type Track } from '../../trace/types.ts';
 import { firstReaching } from '../lane-window.ts';
 import { perTrace } from '../remembered.ts';
-import { ALL_TIME, subtreeOf } from '../scope.ts';
+import { ALL_TIME } from '../scope.ts';
 
 /** By the key of a file's track: how far it lies from where it was first opened. */
 export type Shifts = Readonly<Record<string, number>>;

@@ -1,13 +1,13 @@
 // A rank is a device's work or, in a file that has none, a process that takes part in collectives.
 import { group } from 'd3';
 import { cached } from '../../cached.ts';
+import { subtreeOf } from '../../trace/ancestry.ts';
 import { ArgsShapes } from '../../trace/args-shapes.ts';
 import { NO_TRACK, type RangeIndex, type Trace, type Track, type TrackId } from '../../trace/types.ts';
 import { COMMUNICATION, purposesOf } from '../gpu/device-time.ts';
 import { gpuWorkOf, type Ops } from '../gpu/work.ts';
 import { finish } from '../pacing.ts';
 import { perTrace } from '../remembered.ts';
-import { subtreeOf } from '../scope.ts';
 import { namesPassing } from '../search/names.ts';
 import { shortName } from '../short-name.ts';
 import { filesOf, type TraceFile } from './files.ts';

@@ -1,11 +1,12 @@
 // How ranks keep step with each other. docs/ranks.md defines each figure.
 import { greatest, least, median } from 'd3';
+import { subtreeOf } from '../../trace/ancestry.ts';
 import type { RangeIndex, TimeSpan, Trace, TrackId } from '../../trace/types.ts';
 import { type DeviceTime, deviceTime } from '../gpu/device-time.ts';
 import { gpuWorkIn } from '../gpu/work.ts';
 import { largest } from '../order.ts';
 import type { Work } from '../pacing.ts';
-import { type Scope, subtreeOf, trackMask } from '../scope.ts';
+import { type Scope, trackMask } from '../scope.ts';
 import { shortName } from '../short-name.ts';
 import { firstViewOf } from '../summary.ts';
 import { type BusyStrip, busyStripOf } from './busy-strip.ts';
