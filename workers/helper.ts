@@ -1,16 +1,26 @@
 import { transfer } from 'comlink';
 import type { ByteSource } from './bytes/source.ts';
+import type { HelperApi } from './host.ts';
 import { JSON_DIALECTS } from './import/formats.ts';
-import { scanSlice, type SliceJob, type SliceResult } from './import/json/slices.ts';
+import { scanSlice } from './import/json/slices.ts';
+import { combinable, readCapture } from './load/read.ts';
+import { sourceAt } from './load/unwrap.ts';
+import { settled } from './trace/align.ts';
 import { buffersOf } from './trace/builder.ts';
 
 /** What a helper thread exposes through Comlink. */
-export function helperApi<Location>(open: (location: Location) => ByteSource) {
+export function helperApi<Location>(open: (location: Location) => ByteSource): HelperApi<Location> {
   return {
-    async scanSlice(location: Location, job: SliceJob): Promise<SliceResult> {
+    async scanSlice(place, job) {
       const dialect = JSON_DIALECTS.find(({ name }) => name === job.dialect)!;
-      const result = await scanSlice(dialect, open(location), job);
+      const result = await scanSlice(dialect, sourceAt(place, open), job);
       return transfer(result, buffersOf(result.part));
+    },
+
+    async readCapture(capture, onProgress) {
+      const { name, builder } = combinable(capture.name, await readCapture(capture, open, onProgress));
+      const file = { name, ...settled(builder) };
+      return transfer(file, buffersOf(file.part));
     },
   };
 }

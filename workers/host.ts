@@ -1,9 +1,23 @@
-import type { ByteSource } from './bytes/source.ts';
+import { proxy } from 'comlink';
+import type { ByteSource, Chunks } from './bytes/source.ts';
 import type { SliceJob, SliceResult } from './import/json/slices.ts';
+import type { Place } from './load/unwrap.ts';
+import type { ReadFile } from './trace/align.ts';
 
-/** Another thread that scans slices of a file. */
-export interface Helper<Location> {
-  scanSlice(location: Location, job: SliceJob): Promise<SliceResult>;
+/** A file to read, with the files that add to it. */
+export interface Capture<Location> {
+  readonly name: string;
+  readonly place: Place<Location>;
+  readonly companions: readonly Place<Location>[];
+}
+
+/** What a helper thread does: it scans a slice of a large file, or reads the whole of one among several. */
+export interface HelperApi<Location> {
+  scanSlice(place: Place<Location>, job: SliceJob): Promise<SliceResult>;
+  readCapture(capture: Capture<Location>, onProgress: (fraction: number) => void): Promise<ReadFile>;
+}
+
+export interface Helper<Location> extends HelperApi<Location> {
   stop(): void;
 }
 
@@ -13,6 +27,22 @@ export interface Helper<Location> {
  */
 export interface Host<Location> {
   open(location: Location): ByteSource;
+  /** Keeps a stream as a temporary file. */
+  spool(chunks: Chunks): Promise<Location>;
   readonly cores: number;
   startHelper(): Helper<Location>;
+}
+
+/** `died` rejects if the thread behind `remote` does, which Comlink would never tell. */
+export function helperOver<Location>(
+  remote: HelperApi<Location>,
+  died: Promise<never>,
+  stop: () => void,
+): Helper<Location> {
+  return {
+    scanSlice: (place, job) => Promise.race([remote.scanSlice(place, job), died]),
+    readCapture: (capture, onProgress) =>
+      Promise.race([remote.readCapture(capture, proxy(onProgress)), died]),
+    stop,
+  };
 }

@@ -11,11 +11,23 @@ const SOURCES = [
   { tool: 'PyTorch', files: '.json, .json.gz', how: 'prof.export_chrome_trace("trace.json")' },
   { tool: 'Omniverse Kit', files: 'ct_….gz', how: 'Press F5 in the profiler window' },
   { tool: 'Tracy', files: '.tracy', how: 'tracy-capture -o run.tracy' },
+  {
+    tool: 'AMD CodeXL, RCP',
+    files: '.atp and the files beside it',
+    how: 'rcprof --apitrace --occupancy ./program',
+  },
+  { tool: 'Nsight Perf SDK', files: 'logs, .csv', how: 'NV_PERF_LOG_ENABLE_FILE=run.log ./program' },
   { tool: 'Any NVTX program', files: '.jsonl', how: 'rangescope record -o run.jsonl -- ./program' },
   { tool: 'Other tools', files: 'Trace Event JSON', how: 'clang -ftime-trace, rocprof, JAX, Bazel' },
 ];
 
-export function EmptyPage({ onPickFiles }: { readonly onPickFiles: () => void }) {
+export function EmptyPage({
+  onPickFiles,
+  onPickFolder,
+}: {
+  readonly onPickFiles: () => void;
+  readonly onPickFolder: () => void;
+}) {
   return (
     <div className="empty-page">
       <div className="drop-hint">
@@ -24,11 +36,14 @@ export function EmptyPage({ onPickFiles }: { readonly onPickFiles: () => void })
         <p>
           It is read in this browser and stays on your machine unless you share it.
           <br />
-          Drop several to see them on one timeline.
+          Drop several, a folder or an archive to see them on one timeline.
         </p>
         <div className="actions">
           <button type="button" className="button primary" onClick={onPickFiles}>
             Choose files
+          </button>
+          <button type="button" className="button" onClick={onPickFolder}>
+            Choose a folder
           </button>
           <button type="button" className="button" onClick={openDemo}>
             Open the synthetic demo

@@ -8,6 +8,7 @@ import { applyView, encodeView } from '../share/view-link.ts';
 import { type Capture, createCapture } from '../timeline/capture.ts';
 import { useApp } from './app-state.ts';
 import { type EngineThread, takeEngineThread } from './engine-thread.ts';
+import { droppedFiles } from './folders.ts';
 
 interface Source {
   readonly title: string;
@@ -86,7 +87,7 @@ async function load(source: Source): Promise<void> {
 }
 
 function loadFiles(files: readonly File[], query: string, onOpen?: Source['onOpen']): void {
-  const title = files.length === 1 ? files[0].name : `${files.length} files`;
+  const title = files.length === 1 ? files[0].name.replace(/^\//, '') : `${files.length} files`;
   void load({ title, query, onOpen, read: (engine, onProgress) => engine.open(files, onProgress) });
 }
 
@@ -94,6 +95,16 @@ export function openFiles(files: readonly File[]): void {
   if (files.length === 0) return;
   const query = queryFor(files);
   loadFiles(files, query, (title) => void remember(query, title, files));
+}
+
+export async function openDropped(dropped: DataTransfer): Promise<void> {
+  try {
+    const files = await droppedFiles(dropped);
+    if (files.length > 0) openFiles(files);
+    else useApp.setState({ error: 'What was dropped holds no files.' });
+  } catch {
+    useApp.setState({ error: 'The folder could not be read. Check its permissions, then drop it again.' });
+  }
 }
 
 /** Another page's capture is not this browser's to keep. */

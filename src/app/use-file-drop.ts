@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'react';
-import { openFiles } from './open.ts';
+import { openDropped } from './open.ts';
 
-/** Opens files dropped anywhere on the page, and says whether some are being dragged over it. */
+/** Opens files and folders dropped anywhere on the page, and says whether some are being dragged over it. */
 export function useFileDrop(): boolean {
   const [isOver, setIsOver] = useState(false);
   useEffect(() => {
@@ -18,7 +18,7 @@ export function useFileDrop(): boolean {
     on('dragleave', (event) => setIsOver(event.relatedTarget !== null));
     on('drop', (event) => {
       setIsOver(false);
-      openFiles([...event.dataTransfer!.files]);
+      void openDropped(event.dataTransfer!);
     });
     return () => listening.abort();
   }, []);

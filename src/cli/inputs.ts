@@ -1,58 +1,80 @@
 // Turns the INPUT arguments into files on disk.
-import { constants, createReadStream, createWriteStream, mkdtempSync, rmSync } from 'node:fs';
+import { constants, createReadStream } from 'node:fs';
 import { access, readdir, stat } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { basename, join } from 'node:path';
-import { pipeline } from 'node:stream/promises';
+import { basename, join, parse, resolve, sep } from 'node:path';
 import { fileNameIn, whyRefused } from '../../workers/bytes/url.ts';
-import { type CaptureFile, isCapture } from '../../workers/load.ts';
+import type { CaptureFile } from '../../workers/load.ts';
+import { MAX_FILES, TOO_MANY_FILES } from '../../workers/load/archives.ts';
+import { companionEndings, siftFiles } from '../../workers/load/gather.ts';
+import { withoutCommonFolder } from '../../workers/load/names.ts';
 import { messageOf, Refusal } from '../../workers/refusal.ts';
 import { capturesInLink } from '../share/links.ts';
 import { fileSource } from './file-source.ts';
+import { nodeHost } from './node-host.ts';
+import { spool } from './spool.ts';
+import { printNotices } from './terminal.ts';
 
 /** A file and its path. */
 export type LocalFile = CaptureFile<string>;
 
-const byName = new Intl.Collator('en', { numeric: true });
-
-async function spool(name: string, bytes: AsyncIterable<Uint8Array>): Promise<LocalFile> {
-  const folder = mkdtempSync(join(tmpdir(), 'rangescope-'));
-  process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
-  const location = join(folder, 'capture');
-  await pipeline(bytes, createWriteStream(location));
-  return { name, location };
+/** A file on disk has no name until all the inputs are known. `folder` is the input that it was found in. */
+interface Resolved {
+  readonly location: string;
+  readonly name?: string;
+  readonly folder?: string;
 }
 
-async function download(url: string): Promise<LocalFile> {
+async function download(url: string): Promise<Resolved> {
   const response = await fetch(url);
   if (!response.ok || !response.body) throw new Error(whyRefused(url, response.status));
-  return spool(fileNameIn(url), response.body);
+  return { name: fileNameIn(url), location: await spool(response.body) };
 }
 
-/** Folders also hold logs and scripts, so only what is recognised as a capture is taken. */
-async function capturesIn(folder: string): Promise<LocalFile[]> {
-  const captures: LocalFile[] = [];
-  for (const name of (await readdir(folder)).toSorted((a, b) => byName.compare(a, b))) {
-    const location = join(folder, name);
-    if (name.startsWith('.') || !(await stat(location)).isFile()) continue;
-    if (await isCapture(fileSource(location))) captures.push({ name, location });
-    else process.stderr.write(`Passing over ${JSON.stringify(name)}: it is not a capture.\n`);
+function isFile(path: string): Promise<boolean> {
+  return stat(path).then(
+    (kind) => kind.isFile(),
+    () => false,
+  );
+}
+
+/** Hidden folders and links to folders are not entered. */
+async function filesIn(folder: string, found: string[] = []): Promise<string[]> {
+  for (const entry of await readdir(folder, { withFileTypes: true })) {
+    const path = join(folder, entry.name);
+    if (entry.isDirectory() && !entry.name.startsWith('.')) await filesIn(path, found);
+    else if (await isFile(path)) found.push(path);
+    if (found.length > MAX_FILES) throw new Refusal(TOO_MANY_FILES);
   }
-  if (captures.length === 0) throw new Error('The folder holds no captures.');
-  return captures;
+  return found;
 }
 
-async function filesFor(input: string): Promise<LocalFile[]> {
+/** The files that a profiler leaves beside a capture, under the same name. */
+async function companionsOf(path: string): Promise<string[]> {
+  const { dir, name } = parse(path);
+  const companions: string[] = [];
+  for (const ending of await companionEndings(fileSource(path))) {
+    if (await isFile(join(dir, name + ending))) companions.push(join(dir, name + ending));
+  }
+  return companions;
+}
+
+async function filesFor(input: string, named: ReadonlySet<string>): Promise<Resolved[]> {
   if (/^https?:\/\//i.test(input)) {
     const linked = capturesInLink(new URL(input));
     return Promise.all((linked.length > 0 ? linked : [input]).map(download));
   }
   const kind = await stat(input);
-  if (kind.isDirectory()) return capturesIn(input);
+  if (kind.isDirectory()) {
+    const found = await filesIn(input);
+    if (found.length === 0) throw new Error('The folder holds no captures.');
+    return found.map((location) => ({ location, folder: input }));
+  }
   // A pipe can be read only once, and only in order.
-  if (!kind.isFile()) return [await spool(basename(input), createReadStream(input))];
+  if (!kind.isFile()) return [{ name: basename(input), location: await spool(createReadStream(input)) }];
   await access(input, constants.R_OK);
-  return [{ name: basename(input), location: input }];
+  const companions = (await companionsOf(input)).filter((path) => !named.has(resolve(path)));
+  for (const path of companions) process.stderr.write(`Also reading ${JSON.stringify(path)}.\n`);
+  return [input, ...companions].map((location) => ({ location }));
 }
 
 function causeOf(error: unknown): string {
@@ -62,14 +84,33 @@ function causeOf(error: unknown): string {
   return cause ? `It could not be fetched (${messageOf(cause)}). Check the address.` : messageOf(error);
 }
 
+/** Names files by their paths below what the inputs have in common, as `CaptureFile` describes. */
+function withNames(files: readonly Resolved[]): LocalFile[] {
+  const pathOf = (path: string) => resolve(path).replaceAll(sep, '/');
+  const roots = files.flatMap(({ name, folder, location }) => (name ? [] : pathOf(folder ?? location)));
+  const commonLength = roots.length > 0 ? roots[0].length - withoutCommonFolder(roots)[0].length : 0;
+  return files.map(({ name, folder, location }) => ({
+    name: name ?? (folder ? '/' : '') + pathOf(location).slice(commonLength),
+    location,
+  }));
+}
+
 export async function resolveInputs(inputs: readonly string[]): Promise<LocalFile[]> {
-  const files: LocalFile[] = [];
+  const named = new Set(inputs.map((input) => resolve(input)));
+  const files: Resolved[] = [];
   for (const input of inputs) {
     try {
-      files.push(...(await filesFor(input)));
+      files.push(...(await filesFor(input, named)));
     } catch (error) {
       throw new Refusal(`Cannot open ${input}. ${causeOf(error)}`, { cause: error });
     }
   }
-  return files;
+  return withNames(files);
+}
+
+/** Leaves out what folders hold besides captures, so that it is never served to the page. */
+export async function withoutStrays(files: readonly LocalFile[]): Promise<LocalFile[]> {
+  const { kept, notices } = await siftFiles(files, nodeHost);
+  printNotices(notices);
+  return kept;
 }

@@ -2,22 +2,20 @@ import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
-import type { Helper, Host } from '../../workers/host.ts';
+import { type HelperApi, helperOver, type Host } from '../../workers/host.ts';
 import { fileSource } from './file-source.ts';
+import { spool } from './spool.ts';
 
 /** The build puts it beside the main script. */
 const HELPER_SCRIPT = 'helper.js';
 
 export const nodeHost: Host<string> = {
   open: fileSource,
+  spool,
   cores: availableParallelism(),
   startHelper() {
     const worker = new Worker(new URL(HELPER_SCRIPT, import.meta.url));
-    const helper = wrap<Pick<Helper<string>, 'scanSlice'>>(nodeEndpoint(worker));
     const died = new Promise<never>((_, reject) => worker.once('error', reject));
-    return {
-      scanSlice: (path, job) => Promise.race([helper.scanSlice(path, job), died]),
-      stop: () => void worker.terminate(),
-    };
+    return helperOver(wrap<HelperApi<string>>(nodeEndpoint(worker)), died, () => void worker.terminate());
   },
 };

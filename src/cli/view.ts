@@ -2,7 +2,7 @@ import open from 'open';
 import { DEFAULT_LIMITS } from '../server/limits.ts';
 import { namedFiles } from '../server/named-files.ts';
 import { defaultStorage, openStore } from '../server/stores/open.ts';
-import { resolveInputs } from './inputs.ts';
+import { resolveInputs, withoutStrays } from './inputs.ts';
 import { runServer, tokenFromEnvironment } from './run-server.ts';
 
 /** Always the same, since links and what the page stores belong to an address. */
@@ -12,7 +12,7 @@ export async function runViewer(
   inputs: readonly string[],
   options: { port?: number; open: boolean },
 ): Promise<void> {
-  const { routes, query } = namedFiles(await resolveInputs(inputs));
+  const { routes, query } = namedFiles(await withoutStrays(await resolveInputs(inputs)));
   const store = await openStore(defaultStorage());
   const site = await runServer({
     sharing: { store, limits: DEFAULT_LIMITS, token: tokenFromEnvironment(), isLocalOnly: true },

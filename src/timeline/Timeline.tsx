@@ -15,12 +15,16 @@ import { TrackTools } from './TrackTools.tsx';
 import { widthOf } from './viewport.ts';
 
 function NothingShown() {
-  const { tracks } = useCapture().summary;
+  const { tracks, hasMetrics } = useCapture().summary;
   const hasRows = useView(({ layout }) => layout.rows.length > 0);
   if (hasRows) return null;
   return (
     <p className="nothing-shown">
-      {tracks.length > 0 ? 'Every track is hidden or filtered out.' : 'This capture holds no events.'}
+      {tracks.length > 0
+        ? 'Every track is hidden or filtered out.'
+        : hasMetrics
+          ? 'Range metrics have no start times, so they are in the Metrics tab alone.'
+          : 'This capture holds no events.'}
     </p>
   );
 }

@@ -1,4 +1,4 @@
-import { memorySource } from '../../workers/bytes/source.ts';
+import { firstBytes, memorySource } from '../../workers/bytes/source.ts';
 import { helperApi } from '../../workers/helper.ts';
 import { loadTrace } from '../../workers/load.ts';
 import { placementOf } from '../../workers/query/locate.ts';
@@ -9,13 +9,27 @@ function toBytes(content) {
   return new TextEncoder().encode(typeof content === 'string' ? content : JSON.stringify(content));
 }
 
-/** Opens files given as bytes, text or JSON values. Helpers run in this thread, their results cloned. */
-export function openAll(contents, { chunkBytes, sliceBytes } = {}) {
+/** Opens `[name, content]` pairs. Helpers run in this thread, their results cloned. */
+export function openNamed(entries, { chunkBytes, sliceBytes } = {}) {
   const source = (bytes) => memorySource(bytes, chunkBytes);
-  const scanSlice = async (bytes, job) => structuredClone(await helperApi(source).scanSlice(bytes, job));
-  const host = { open: source, cores: 3, startHelper: () => ({ scanSlice, stop() {} }) };
-  const files = contents.map((content, i) => ({ name: `file${i}`, location: toBytes(content) }));
+  const api = helperApi(source);
+  const helper = {
+    scanSlice: async (...job) => structuredClone(await api.scanSlice(...job)),
+    readCapture: async (...job) => structuredClone(await api.readCapture(...job)),
+    stop() {},
+  };
+  const spool = (chunks) => firstBytes(chunks, Infinity);
+  const host = { open: source, spool, cores: 3, startHelper: () => helper };
+  const files = entries.map(([name, content]) => ({ name, location: toBytes(content) }));
   return loadTrace(files, host, { sliceBytes });
+}
+
+/** Opens files given as bytes, text or JSON values. */
+export function openAll(contents, options) {
+  return openNamed(
+    contents.map((content, i) => [`file${i}`, content]),
+    options,
+  );
 }
 
 export function open(content, options) {

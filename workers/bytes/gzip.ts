@@ -9,7 +9,7 @@ import {
   zlibInflateReset,
 } from 'pako';
 import { Malformed } from './malformed.ts';
-import { CHUNK_BYTES, type Chunks } from './source.ts';
+import { CHUNK_BYTES, type Chunks, type Fault } from './source.ts';
 
 const GZIP_WINDOW_BITS = 16 + 15;
 
@@ -39,10 +39,8 @@ export async function unpackGzipMember(packed: Uint8Array, rawBytes: number): Pr
   return output;
 }
 
-export type GzipFault = 'cut' | 'damaged';
-
 /** Unpacks every member of a gzip stream. At a fault it yields what came before, and reports it. */
-export async function* gunzip(packed: Chunks, onFault: (fault: GzipFault) => void): Chunks {
+export async function* gunzip(packed: Chunks, onFault: (fault: Fault) => void): Chunks {
   const stream = new ZStream();
   zlibInflateInit2(stream, GZIP_WINDOW_BITS);
   stream.output = new Uint8Array(CHUNK_BYTES);
@@ -72,4 +70,13 @@ export async function* gunzip(packed: Chunks, onFault: (fault: GzipFault) => voi
     } while (stream.avail_in > 0 || stream.avail_out === 0);
   }
   if (insideMember) onFault('cut');
+}
+
+const GZIP_HEADER = Uint8Array.of(0x1f, 0x8b, 8, 0, 0, 0, 0, 0, 0, 0);
+
+/** Frames bare deflate data, as zip holds it, so that `gunzip` unpacks it and checks its sum and size. */
+export async function* framedAsGzip(deflated: Chunks, { crc, size }: { crc: number; size: number }): Chunks {
+  yield GZIP_HEADER;
+  yield* deflated;
+  yield new Uint8Array(Uint32Array.of(crc, size).buffer);
 }

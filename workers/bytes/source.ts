@@ -6,6 +6,9 @@ export const CHUNK_BYTES = 1 << 20;
 /** Bytes in order. A chunk may be overwritten once the next is asked for. */
 export type Chunks = AsyncIterable<Uint8Array>;
 
+/** What can be wrong with compressed or archived bytes. */
+export type Fault = 'cut' | 'damaged';
+
 /** A file, wherever it is kept. */
 export interface ByteSource {
   readonly size: number;
@@ -34,6 +37,21 @@ export function memorySource(bytes: Uint8Array, chunkBytes?: number): ByteSource
     (offset, length) => new Uint8Array(bytes.subarray(offset, offset + length)),
     chunkBytes,
   );
+}
+
+/** A stretch of a source, as a source. */
+export function partOf(source: ByteSource, start: number, size: number): ByteSource {
+  return {
+    ...sourceOver(size, (offset, length) => source.read(start + offset, length)),
+    async *chunks(offset, expectedEnd = size) {
+      let left = size - offset;
+      if (left <= 0) return;
+      for await (const chunk of source.chunks(start + offset, start + Math.min(expectedEnd, size))) {
+        yield chunk.subarray(0, left);
+        if ((left -= chunk.length) <= 0) return;
+      }
+    },
+  };
 }
 
 /** Cuts a stream into pieces of the lengths asked for. Each is a copy, and is short only at the end. */

@@ -52,10 +52,11 @@ function trimmed(trace: Trace, { span, tracks }: SaveOptions): Trace {
   };
 }
 
-function* allText({ labels, tracks, args }: Trace): Generator<string> {
+function* allText({ labels, tracks, args, metrics }: Trace): Generator<string> {
   for (let name = 0; name < labels.names.size; name++) yield labels.names.text(name);
   for (const { location } of labels.styles) yield location?.file ?? '';
   for (const { name, detail } of tracks) yield `${name} ${detail}`;
+  for (const { columns, rows } of metrics) yield* [...columns, ...rows.map(({ path }) => path)];
   for (const segments of new Set(args.pages.map((page) => page.segments))) yield decodeText(segments.bytes);
 }
 
@@ -104,6 +105,11 @@ export function repack(whole: Trace, options: SaveOptions): Repacked {
     };
   });
   const notices = trace.notices.map((notice) => ({ ...notice, message: scrub(notice.message) }));
+  const metrics = trace.metrics.map(({ file, columns, rows }) => ({
+    file: scrub(file),
+    columns: columns.map(scrub),
+    rows: rows.map(({ path, values }) => ({ path: scrub(path), values })),
+  }));
   return {
     trace: {
       ...trace,
@@ -111,6 +117,7 @@ export function repack(whole: Trace, options: SaveOptions): Repacked {
       labels,
       tracks,
       notices,
+      metrics,
       ranges: { ...trace.ranges, label },
     },
     args: new ArgsRepacker(

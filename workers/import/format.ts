@@ -20,6 +20,8 @@ export interface Input {
   source(): Promise<ByteSource>;
   /** Absent when it can only be read in order. */
   readonly slicing?: Slicing;
+  /** The files that were opened with it, and that `join` its format. */
+  readonly companions?: readonly Input[];
   reportProgress(fraction: number): void;
 }
 
@@ -27,9 +29,13 @@ export interface Format {
   /** Decides by content, never by name. */
   sniff(head: Uint8Array): boolean;
   read(input: Input, builder: TraceBuilder): Promise<void>;
+  /** Other text may come first, so `sniff` is asked again, with more, about a file that no format knows. */
+  readonly mayStartLate?: boolean;
+  /** Its files add to a capture of that format, and are named like it but for one of these endings. */
+  readonly joins?: { readonly format: Format; readonly endings: readonly string[] };
 }
 
 /** A format that holds a trace already nested and linked. */
-export interface FinishedFormat extends Pick<Format, 'sniff'> {
+export interface FinishedFormat extends Omit<Format, 'read'> {
   open(input: Input): Promise<Trace>;
 }

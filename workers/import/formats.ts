@@ -1,7 +1,9 @@
+import { amdMarkers, amdOccupancy, amdTrace } from './amd/index.ts';
 import { eventStream, eventStreamDialect } from './event-stream/index.ts';
 import type { FinishedFormat, Format } from './format.ts';
 import type { JsonDialect } from './json/dialect.ts';
 import { nsightExport, nsightReport } from './nsight/index.ts';
+import { nvperfLog, nvperfMetrics, nvperfSampler } from './nvperf/index.ts';
 import { savedCapture } from './saved/index.ts';
 import { exportedDialect, exportedTraceEvent } from './trace-event/exported.ts';
 import { traceEvent, traceEventDialect } from './trace-event/index.ts';
@@ -14,8 +16,14 @@ export const FORMATS: readonly (Format | FinishedFormat)[] = [
   nsightExport,
   tracy,
   exportedTraceEvent,
+  amdTrace,
+  amdMarkers,
+  amdOccupancy,
   eventStream,
   traceEvent,
+  nvperfMetrics,
+  nvperfSampler,
+  nvperfLog,
 ];
 
 /** The formats whose slices helper threads scan. */

@@ -50,12 +50,13 @@ export async function readFront(take: Take): Promise<Front> {
 
 /** The parts of a trace that the front holds. */
 export function partsOf({ head, labels }: Front): Omit<TraceParts, 'ranges' | 'samples' | 'flows' | 'args'> {
-  const { title, tracks, notices, span, extent, originNs } = head;
+  const { title, tracks, notices, metrics = [], span, extent, originNs } = head;
   return {
     title,
     tracks,
     labels,
     notices,
+    metrics,
     span,
     extent,
     originNs: originNs === undefined ? undefined : BigInt(originNs),

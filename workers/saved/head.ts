@@ -64,6 +64,15 @@ const track = v.object({
   samples: count,
 });
 
+const metricTable = v.pipe(
+  v.object({
+    file: text,
+    columns: v.array(v.string()),
+    rows: v.array(v.object({ path: v.string(), values: v.array(v.nullable(v.number())) })),
+  }),
+  v.check(({ columns, rows }) => rows.every(({ values }) => values.length === columns.length)),
+);
+
 const head = v.object({
   title: v.string(),
   originNs: v.optional(digits),
@@ -74,6 +83,7 @@ const head = v.object({
   notices: v.array(v.object({ code: v.string(), count, message: v.string() })),
   styles: v.array(style),
   tracks: v.array(track),
+  metrics: v.optional(v.array(metricTable)),
   blocks: v.object({
     labels: block,
     overview: block,

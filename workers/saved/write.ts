@@ -115,7 +115,7 @@ export async function writeSaved(repacked: Repacked, onProgress?: (fraction: num
   const sizeOf = ({ packed, raw }: Block) => ({ packed, raw });
   const timed = (blocks: Block[], timeNs: Float64Array) =>
     blocks.map((block, i) => ({ ...sizeOf(block), firstNs: timeNs[i * BLOCK_ROWS] }));
-  const head: Head = {
+  const head: Omit<Head, 'metrics'> & Partial<Pick<Trace, 'metrics'>> = {
     title: trace.title,
     originNs: trace.originNs?.toString(),
     span: trace.span,
@@ -125,6 +125,7 @@ export async function writeSaved(repacked: Repacked, onProgress?: (fraction: num
     notices: [...trace.notices],
     styles: trace.labels.styles,
     tracks: trace.tracks.map((track) => savedTrack(trace, track)),
+    metrics: trace.metrics.length > 0 ? trace.metrics : undefined,
     blocks: {
       labels: sizeOf(labels),
       overview: sizeOf(overview),

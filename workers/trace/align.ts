@@ -1,24 +1,36 @@
 // Puts one or several settled files on the timeline's own clock.
-import { TraceBuilder } from './builder.ts';
+import { type Clock, type Part, TraceBuilder } from './builder.ts';
 import type { NoticeText } from './notices.ts';
+import { Rows } from './rows.ts';
 import { settle, type Spans } from './settle.ts';
 import { NO_TRACK, type TimeSpan } from './types.ts';
 
 const ALIGNED_BY_START: NoticeText = {
   code: 'aligned-by-start',
-  message: 'The files share no clock, or were captured hours apart, so they are aligned by their starts.',
+  message: 'Files that share no clock, or were captured hours apart, are aligned by their starts.',
 };
 
 const MAX_START_GAP_NS = 3600e9;
+/** Less than any time zone's distance from UTC. */
+const MAX_LOCAL_GAP_NS = 600e9;
 
-export interface ReadFile {
-  readonly name: string;
-  readonly builder: TraceBuilder;
+/** A file whose events are final, as plain data that can move to another worker. */
+export interface Settled extends Spans {
+  readonly part: Part;
+  readonly clock: Clock;
 }
+
+export type ReadFile = { readonly name: string } & ({ readonly builder: TraceBuilder } | Settled);
+
+type SettledFile = Settled & { readonly name: string };
 
 export interface Aligned extends Spans {
   readonly builder: TraceBuilder;
   readonly originNs: bigint | undefined;
+}
+
+export function settled(builder: TraceBuilder): Settled {
+  return { ...settle(builder), part: builder.toPart(), clock: builder.clock };
 }
 
 function shifted({ startNs, endNs }: TimeSpan, byNs: number): TimeSpan {
@@ -32,47 +44,80 @@ function hull(spans: readonly TimeSpan[]): TimeSpan {
   };
 }
 
-/** When each file's data starts on the clock that they share, or undefined if they share none. */
-function sharedStarts(files: readonly (ReadFile & Spans)[]): bigint[] | undefined {
-  const starts: bigint[] = [];
-  for (const { builder, span } of files) {
-    if (builder.clock.originNs === undefined) return undefined;
-    starts.push(builder.clock.originNs + BigInt(Math.round(span.startNs)));
-  }
-  const longestNs = Math.max(...files.map(({ span }) => span.endNs - span.startNs));
-  const areClose = starts.every(
-    (start) => Math.abs(Number(start - starts[0])) <= longestNs + MAX_START_GAP_NS,
-  );
-  return areClose ? starts : undefined;
+/** When the file's data starts on its own clock, if it says. */
+function startOf({ clock: { originNs }, span }: Omit<Settled, 'part'>): bigint | undefined {
+  return originNs === undefined ? undefined : originNs + BigInt(Math.round(span.startNs));
 }
 
-function combine(files: readonly ReadFile[]): TraceBuilder {
-  const combined = new TraceBuilder();
-  files.forEach(({ name, builder }, position) => {
-    const traits = { content: 'none', role: 'file', name, order: [position] } as const;
-    const part = builder.toPart();
-    const notices = part.notices.map((notice) => ({ ...notice, message: `${name}: ${notice.message}` }));
-    combined.absorb({ ...part, notices }, combined.tracks.child(NO_TRACK, `f${position}`, traits));
+function shareClock(a: Settled, b: Settled): boolean {
+  const [aStart, bStart] = [startOf(a), startOf(b)];
+  if (aStart === undefined || bStart === undefined) return false;
+  const longestNs = Math.max(a.span.endNs - a.span.startNs, b.span.endNs - b.span.startNs);
+  const gapNs = a.clock.isLocal === b.clock.isLocal ? MAX_START_GAP_NS : MAX_LOCAL_GAP_NS;
+  return Math.abs(Number(aStart - bStart)) <= longestNs + gapNs;
+}
+
+/** Files that share a clock keep their distances, and each such group starts at 0. */
+function placeFiles(files: readonly SettledFile[]) {
+  const groups: SettledFile[][] = [];
+  for (const file of files.filter(({ part }) => part.rows.some((chunks) => chunks.length > 0))) {
+    const group = groups.find(([first]) => shareClock(first, file));
+    if (group) group.push(file);
+    else groups.push([file]);
+  }
+  const shifts = new Map<SettledFile, number>();
+  const origins = groups.map((group) => {
+    const starts = group.map((file) => startOf(file) ?? 0n);
+    const originNs = starts.reduce((a, b) => (b < a ? b : a));
+    group.forEach((file, i) => shifts.set(file, Number(starts[i] - originNs) - file.span.startNs));
+    return group[0].clock.originNs === undefined ? undefined : originNs;
   });
-  return combined;
+  return { shifts, origins };
 }
 
-export function align(read: readonly ReadFile[]): Aligned {
-  const files = read.map((file) => ({ ...file, ...settle(file.builder) }));
-  const [first] = files;
-  if (files.length === 1 && first.builder.clock.startsAtZero) {
-    return { ...first, originNs: first.builder.clock.originNs };
-  }
-  const starts = sharedStarts(files);
-  const originNs = starts?.reduce((a, b) => (b < a ? b : a));
-  const shifts = files.map(({ span }, i) => (starts ? Number(starts[i] - originNs!) : 0) - span.startNs);
-  files.forEach(({ builder }, i) => builder.shift(shifts[i]));
-  const builder = files.length === 1 ? first.builder : combine(files);
-  if (!starts && files.length > 1) builder.notices.add(ALIGNED_BY_START);
+function combine(files: readonly SettledFile[]): Aligned {
+  const { shifts, origins } = placeFiles(files);
+  const builder = new TraceBuilder();
+  files.forEach((file, position) => {
+    const { name, part } = file;
+    const rows = new Rows();
+    rows.append(part.rows.flat());
+    rows.shift(shifts.get(file) ?? 0);
+    const notices = part.notices.map((notice) => ({ ...notice, message: `${name}: ${notice.message}` }));
+    const metrics = part.metrics.map((table) => ({ ...table, file: table.file ?? name }));
+    const traits = { content: 'none', role: 'file', name, order: [position] } as const;
+    builder.absorb({ ...part, notices, metrics }, builder.tracks.child(NO_TRACK, `f${position}`, traits));
+  });
+  if (origins.length > 1) builder.notices.add(ALIGNED_BY_START);
+  const hullOf = (which: keyof Spans) =>
+    hull(files.map((file) => shifted(file[which], shifts.get(file) ?? 0)));
   return {
     builder,
-    originNs,
-    span: hull(files.map(({ span }, i) => shifted(span, shifts[i]))),
-    extent: hull(files.map(({ extent }, i) => shifted(extent, shifts[i]))),
+    originNs: origins.length === 1 ? origins[0] : undefined,
+    span: hullOf('span'),
+    extent: hullOf('extent'),
   };
+}
+
+function alone(builder: TraceBuilder, { span, extent }: Spans, clock: Clock): Aligned {
+  if (clock.startsAtZero) return { builder, span, extent, originNs: clock.originNs };
+  builder.shift(-span.startNs);
+  return {
+    builder,
+    originNs: startOf({ span, extent, clock }),
+    span: shifted(span, -span.startNs),
+    extent: shifted(extent, -span.startNs),
+  };
+}
+
+export function align(files: readonly ReadFile[]): Aligned {
+  if (files.length > 1)
+    return combine(
+      files.map((file) => ('builder' in file ? { name: file.name, ...settled(file.builder) } : file)),
+    );
+  const [file] = files;
+  if ('builder' in file) return alone(file.builder, settle(file.builder), file.builder.clock);
+  const builder = new TraceBuilder();
+  builder.absorb(file.part);
+  return alone(builder, file, file.clock);
 }

@@ -18,6 +18,7 @@ const MERGED = 1;
 const SEGMENT = 0x80;
 const SEGMENT_CONTINUES = 0x40;
 const MAX_BYTES = 2 ** 32 - 1;
+const MAX_RECENT_WORDS = 4096;
 
 export type SegmentId = number;
 
@@ -41,6 +42,7 @@ export class ArgsWriter {
   readonly segments = new ByteTable();
   private readonly pages: ArgsPage[] = [];
   private readonly keySegments = new Map<string, SegmentId>();
+  private readonly recentWords = new Map<string, SegmentId>();
   private firstRef = 1;
   private records = new Uint8Array(1024);
   private closedLength = 0;
@@ -109,6 +111,16 @@ export class ArgsWriter {
   /** Adds a member whose value was given to `textValue`. */
   text(key: string, value: SegmentId | undefined): this {
     return value === undefined ? this : this.key(key).segment(value);
+  }
+
+  /** Adds a member whose value is any text. */
+  word(key: string, text: string): this {
+    let id = this.recentWords.get(text);
+    if (id === undefined) {
+      if (this.recentWords.size === MAX_RECENT_WORDS) this.recentWords.clear();
+      this.recentWords.set(text, (id = this.textValue(text)));
+    }
+    return this.text(key, id);
   }
 
   textValue(text: string): SegmentId {

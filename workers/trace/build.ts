@@ -82,7 +82,7 @@ function titleOf(files: readonly ReadFile[]): string {
 }
 
 /** Turns what importers read into one trace. The builders are used up. */
-export function buildTrace(files: readonly ReadFile[]): Trace {
+export function buildTrace(files: readonly ReadFile[], title = titleOf(files)): Trace {
   const { builder, span, extent, originNs } = align(files);
   const { shown, positionOf } = arrangeTracks(builder);
   const groupCount = shown.length + 1;
@@ -95,7 +95,7 @@ export function buildTrace(files: readonly ReadFile[]): Trace {
 
   const sampleCount = (id: number) => sampleRows.offsets[id + 1] - sampleRows.offsets[id];
   return assemble({
-    title: titleOf(files),
+    title,
     tracks: shown.map((spec, id) => ({ ...spec, lanes: laneSizes[id], samples: sampleCount(id) })),
     ranges,
     samples,
@@ -103,6 +103,7 @@ export function buildTrace(files: readonly ReadFile[]): Trace {
     labels: builder.labels,
     args: new ArgsStore(builder.args.seal()),
     notices: builder.notices.list(),
+    metrics: builder.metrics,
     span,
     extent,
     originNs,

@@ -5,7 +5,15 @@ import { CLOSING, FAMILY, type KeyId, type Link, linkOf } from './links.ts';
 import { Notices } from './notices.ts';
 import { type Chunk, Rows } from './rows.ts';
 import { TrackTree } from './track-tree.ts';
-import { type ArgsRef, type LabelId, NO_TRACK, type Notice, type TrackId, type TrackSpec } from './types.ts';
+import {
+  type ArgsRef,
+  type LabelId,
+  type MetricTable,
+  NO_TRACK,
+  type Notice,
+  type TrackId,
+  type TrackSpec,
+} from './types.ts';
 
 /** The duration of a range whose end was not recorded. */
 export const UNFINISHED = NaN;
@@ -20,6 +28,8 @@ export interface Clock {
   startsAtZero?: boolean;
   /** When recording stopped, if the capture says. */
   stopNs?: number;
+  /** It is a wall clock of unknown zone, read as if it were UTC. */
+  isLocal?: boolean;
 }
 
 /** A builder's content, as plain data that can move to another worker. */
@@ -29,6 +39,7 @@ export interface Part {
   readonly keys: PackedBytes;
   readonly args: readonly ArgsPage[];
   readonly notices: readonly Notice[];
+  readonly metrics: readonly MetricTable[];
   readonly rows: readonly (readonly Chunk[])[];
 }
 
@@ -40,6 +51,7 @@ export class TraceBuilder {
   readonly args = new ArgsWriter();
   readonly notices = new Notices();
   readonly clock: Clock = {};
+  readonly metrics: MetricTable[] = [];
   readonly ranges = new Rows();
   readonly edges = new Rows();
   readonly asyncEdges = new Rows();
@@ -155,6 +167,7 @@ export class TraceBuilder {
       keys: this.keys.packed(),
       args: this.args.seal(),
       notices: this.notices.list(),
+      metrics: this.metrics,
       rows: this.allRows.map((rows) => rows.chunks),
     };
   }
@@ -170,6 +183,7 @@ export class TraceBuilder {
     };
     this.allRows.forEach((rows, i) => rows.absorb(part.rows[i], translation));
     for (const notice of part.notices) this.notices.add(notice, notice.count);
+    this.metrics.push(...part.metrics);
   }
 }
 

@@ -4,7 +4,7 @@ import { CLOSING, keyOf, roleOf } from './links.ts';
 import type { NoticeText } from './notices.ts';
 import { type Chunk, MAX_CHUNK_ROWS, type Rows } from './rows.ts';
 
-const STRAY_END: NoticeText = { code: 'stray-end', message: 'Ends with no range open were ignored.' };
+export const STRAY_END: NoticeText = { code: 'stray-end', message: 'Ends with no range open were ignored.' };
 const CROSSED_END: NoticeText = {
   code: 'crossed-end',
   message: 'Ranges ended while a later one was still open. Each was closed by its name, so they overlap.',

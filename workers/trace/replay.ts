@@ -11,6 +11,7 @@ export function replay(trace: Trace): TraceBuilder {
   builder.clock.originNs = trace.originNs;
   if (trace.extent.startNs < trace.span.startNs) builder.clock.zeroStampNs = trace.extent.startNs;
   for (const notice of trace.notices) builder.notices.add(notice, notice.count);
+  builder.metrics.push(...trace.metrics);
 
   // Each outermost range and all inside it are a family, which keeps every parent as it was.
   const family = new Uint32Array(ranges.label.length);

@@ -111,7 +111,7 @@ export function settle(builder: TraceBuilder): Spans {
 
   const startNs = bounds.zeroCount > 0 ? Math.min(bounds.startNs, bounds.zeroNs) : bounds.startNs;
   if (startNs === Infinity) {
-    notices.add(NO_EVENTS);
+    if (builder.metrics.length === 0) notices.add(NO_EVENTS);
     return { span: { startNs: 0, endNs: 0 }, extent: { startNs: 0, endNs: 0 } };
   }
   let endNs = Math.max(bounds.endNs, bounds.zeroEndNs);

@@ -176,6 +176,14 @@ export interface Flows {
   readonly byTarget: { readonly from: Uint32Array; readonly to: Uint32Array };
 }
 
+/** Figures for ranges that have no place in time. A row's path nests by `/`; null is a missing value. */
+export interface MetricTable {
+  /** The file that it came from, in a capture made of several. */
+  readonly file?: string;
+  readonly columns: readonly string[];
+  readonly rows: readonly { readonly path: string; readonly values: readonly (number | null)[] }[];
+}
+
 /** An open capture. Nothing in it changes. Times are nanoseconds from `originNs`. */
 export interface Trace {
   readonly title: string;
@@ -190,6 +198,7 @@ export interface Trace {
   readonly labels: Labels;
   readonly args: ArgsStore;
   readonly notices: readonly Notice[];
+  readonly metrics: readonly MetricTable[];
   /** The real data, without strays. */
   readonly span: TimeSpan;
   /** Everything. */

@@ -1,0 +1,33 @@
+// Gives each file that only adds to a capture to the capture that it belongs with.
+import { cached } from '../cached.ts';
+import type { Capture } from '../host.ts';
+import type { Recognised } from './gather.ts';
+import { distinctNames, folderOf, stemOf } from './names.ts';
+
+/** A file found by its side must have the capture's name. One that was chosen needs only to leave no doubt. */
+function ownerOf<Location>(companion: Recognised<Location>, all: readonly Recognised<Location>[]) {
+  const joins = companion.file.format?.joins;
+  if (!joins) return undefined;
+  const owners = all.filter(({ file }) => file.format === joins.format);
+  const namesakes = owners.filter(({ path }) => stemOf(path) === stemOf(companion.path));
+  const beside = namesakes.filter(({ path }) => folderOf(path) === folderOf(companion.path));
+  const choices = companion.isFound ? [beside] : [beside, namesakes, owners];
+  return choices.find(({ length }) => length === 1)?.[0];
+}
+
+export function withCompanions<Location>(
+  all: readonly Recognised<Location>[],
+): (Capture<Location> & Recognised<Location>)[] {
+  const companions = new Map<Recognised<Location>, Recognised<Location>[]>();
+  const mains = all.filter((one) => {
+    const owner = ownerOf(one, all);
+    if (owner) cached(companions, owner, () => []).push(one);
+    return !owner;
+  });
+  const names = distinctNames(mains.map(({ path }) => path));
+  return mains.map((main, i) => ({
+    ...main,
+    name: names[i],
+    companions: companions.get(main)?.map(({ place }) => place) ?? [],
+  }));
+}

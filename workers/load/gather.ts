@@ -1,0 +1,147 @@
+// Finds the captures among files, folders and archives.
+import type { ByteSource } from '../bytes/source.ts';
+import type { Host } from '../host.ts';
+import { FORMATS } from '../import/formats.ts';
+import { whyUnreadable } from '../import/unreadable.ts';
+import { Notices } from '../trace/notices.ts';
+import { ArchiveLister, MAX_FILES, TOO_MANY_FILES } from './archives.ts';
+import { baseName, inNaturalOrder, stepsOf, withoutCommonFolder } from './names.ts';
+import { NO_CAPTURE, PassedOver, refusalFor } from './passed-over.ts';
+import { noticeOf, type Place, unwrap, Unwrapped } from './unwrap.ts';
+
+const MAX_ARCHIVE_DEPTH = 2;
+const ARCHIVE_BESIDE_CAPTURES = 'It is an archive that lies beside captures. Open it by itself.';
+
+export interface CaptureFile<Location> {
+  /**
+   * Its name, after any folders that tell it from others. One that starts with `/` was found in a folder
+   * rather than chosen, so it is passed over if it is no capture.
+   */
+  readonly name: string;
+  readonly location: Location;
+}
+
+interface Candidate<Location> {
+  readonly path: string;
+  readonly isFound: boolean;
+  readonly place: Place<Location>;
+}
+
+export interface Recognised<Location> extends Candidate<Location> {
+  readonly file: Unwrapped;
+}
+
+/** Chosen files keep their order. Those found in folders follow them, in the order of their names. */
+function candidatesOf<Location>(files: readonly CaptureFile<Location>[]): Candidate<Location>[] {
+  if (files.length > MAX_FILES) throw refusalFor(titleOf(files), TOO_MANY_FILES);
+  const all = files.map(({ name, location }) => ({
+    path: name,
+    isFound: name.startsWith('/'),
+    place: { location },
+  }));
+  return [...all.filter(({ isFound }) => !isFound), ...inNaturalOrder(all.filter(({ isFound }) => isFound))];
+}
+
+/** The files and folders that the user chose. */
+export function chosenNames(files: readonly CaptureFile<unknown>[]): string[] {
+  return [...new Set(files.map(({ name }) => (name.startsWith('/') ? stepsOf(name)[0] : name)))];
+}
+
+export function titleOf(files: readonly CaptureFile<unknown>[]): string {
+  return chosenNames(files).slice(0, 3).map(baseName).join(', ');
+}
+
+function isHidden(path: string): boolean {
+  return stepsOf(path).some((step) => step.startsWith('.') || step === '__MACOSX');
+}
+
+/** A Git LFS pointer or a cut file is worth its own cause; a README is not. */
+function whyPassedOver(file: Unwrapped): string {
+  const cause = file.whyUnreadable();
+  return cause === whyUnreadable(Uint8Array.of(1)) ? NO_CAPTURE : cause;
+}
+
+export class Gatherer<Location> {
+  readonly passedOver = new PassedOver();
+  /** About archives as a whole. */
+  readonly notices = new Notices();
+  private readonly lister: ArchiveLister<Location>;
+
+  constructor(
+    private readonly host: Host<Location>,
+    onProgress: (fraction: number) => void = () => {},
+  ) {
+    this.lister = new ArchiveLister(host, onProgress);
+  }
+
+  /** The files that some format knows, with each archive's in its place. */
+  captures(files: readonly CaptureFile<Location>[]): Promise<Recognised<Location>[]> {
+    return this.expand(candidatesOf(files), 0);
+  }
+
+  /** The captures, and the archives to open. */
+  async sift(candidates: readonly Candidate<Location>[]): Promise<Recognised<Location>[]> {
+    const innerPaths = withoutCommonFolder(candidates.map(({ path }) => path));
+    const recognised: Recognised<Location>[] = [];
+    for (const [i, candidate] of candidates.entries()) {
+      try {
+        if (candidate.isFound && isHidden(innerPaths[i])) throw new Error(NO_CAPTURE);
+        const file = await unwrap(candidate.place, (location) => this.host.open(location));
+        if (!file.format && !file.archive)
+          throw new Error(candidate.isFound ? whyPassedOver(file) : file.whyUnreadable());
+        recognised.push({ ...candidate, file });
+      } catch (error) {
+        this.passedOver.add(candidate, error);
+      }
+    }
+    // Such an archive is likelier a copy of those captures, a checkpoint or a data set than more of them.
+    const hasCaptures = recognised.some(({ isFound, file }) => isFound && file.format);
+    const isStray = ({ isFound, file }: Recognised<Location>) => hasCaptures && isFound && file.archive;
+    for (const stray of recognised.filter(isStray)) this.passedOver.add(stray, ARCHIVE_BESIDE_CAPTURES);
+    return recognised.filter((one) => !isStray(one));
+  }
+
+  private async expand(candidates: readonly Candidate<Location>[], depth: number) {
+    const captures: Recognised<Location>[] = [];
+    for (const one of await this.sift(candidates)) {
+      if (one.file.format) captures.push(one);
+      else if (depth === MAX_ARCHIVE_DEPTH)
+        this.passedOver.add(one, 'It is an archive inside two others. Unpack them, then open it.');
+      else {
+        const members = await this.membersOf(one).catch((error: unknown) => this.passedOver.add(one, error));
+        if (members) captures.push(...(await this.expand(members, depth + 1)));
+      }
+    }
+    return captures;
+  }
+
+  private async membersOf(archive: Recognised<Location>): Promise<Candidate<Location>[]> {
+    const { location, entries, flaw } = await this.lister.list(archive.place, archive.file);
+    if (flaw) {
+      const { code, message } = noticeOf(flaw);
+      this.notices.add({ code, message: `${baseName(archive.path)}: ${message}` });
+    }
+    return inNaturalOrder(entries).flatMap((entry) => {
+      const found = { path: [archive.path, ...stepsOf(entry.path)].join('/'), isFound: true };
+      if ('member' in entry) return { ...found, place: { location, member: entry.member } };
+      this.passedOver.add(found, entry.cause);
+      return [];
+    });
+  }
+}
+
+/** Passes over what a load would, as far as that can be told from the files' first bytes. */
+export async function siftFiles<Location>(files: readonly CaptureFile<Location>[], host: Host<Location>) {
+  const gatherer = new Gatherer(host);
+  const found = await gatherer.sift(candidatesOf(files).filter(({ isFound }) => isFound));
+  const wanted = new Set(found.map(({ path }) => path));
+  const kept = files.filter(({ name }) => !name.startsWith('/') || wanted.has(name));
+  if (files.length > 0 && kept.length === 0) throw gatherer.passedOver.refusal(titleOf(files));
+  return { kept, notices: gatherer.passedOver.notices() };
+}
+
+/** How the names of the files that may add to this one end. */
+export async function companionEndings(source: ByteSource): Promise<string[]> {
+  const { format } = await Unwrapped.of(source);
+  return FORMATS.flatMap(({ joins }) => (joins && joins.format === format ? joins.endings : []));
+}

@@ -1,0 +1,51 @@
+import { cached } from '../cached.ts';
+import { messageOf, Refusal } from '../refusal.ts';
+import type { Notice } from '../trace/types.ts';
+import { baseName } from './names.ts';
+
+const MAX_LISTED = 5;
+
+export const NO_CAPTURE = 'It is not a capture.';
+
+/** Errors from other threads keep their names, but not their classes. */
+function isOutOfMemory(error: unknown): boolean {
+  return (
+    (error as Error).name === 'RangeError' &&
+    /allocation failed|invalid (typed )?array/i.test(messageOf(error))
+  );
+}
+
+export function refusalFor(name: string, error: unknown): Refusal {
+  const cause = isOutOfMemory(error)
+    ? 'It needs more memory than there is. Capture a shorter run.'
+    : messageOf(error);
+  return new Refusal(`Cannot open ${name}. ${cause}`, { cause: error });
+}
+
+/** The files in folders and archives that do not open. One that the user named is refused instead. */
+export class PassedOver {
+  private readonly namesByCause = new Map<string, string[]>();
+
+  add({ path, isFound }: { readonly path: string; readonly isFound: boolean }, error: unknown): void {
+    if (!isFound || isOutOfMemory(error)) throw refusalFor(baseName(path), error);
+    cached(this.namesByCause, messageOf(error), () => []).push(baseName(path));
+  }
+
+  notices(): Notice[] {
+    return [...this.namesByCause].map(([cause, names]) => {
+      const rest = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : '';
+      const list = names.slice(0, MAX_LISTED).join(', ') + rest;
+      const message =
+        cause === NO_CAPTURE ? `Passed over, as not captures: ${list}.` : `Passed over ${list}. ${cause}`;
+      return { code: cause === NO_CAPTURE ? 'not-a-capture' : 'unopened-file', count: names.length, message };
+    });
+  }
+
+  /** For when nothing is left. */
+  refusal(title: string): Refusal {
+    const causes = this.notices()
+      .slice(0, MAX_LISTED)
+      .map(({ message }) => message);
+    return refusalFor(title, ['It holds no captures that open.', ...causes].join(' '));
+  }
+}

@@ -1,0 +1,52 @@
+// Hands one capture to its importer, on whichever thread.
+import { type ByteSource, type Chunks, collect } from '../bytes/source.ts';
+import type { Capture } from '../host.ts';
+import type { Input, Slicing } from '../import/format.ts';
+import { Refusal } from '../refusal.ts';
+import { TraceBuilder } from '../trace/builder.ts';
+import { replay } from '../trace/replay.ts';
+import type { Trace } from '../trace/types.ts';
+import { noticeOf, unwrap, type Unwrapped } from './unwrap.ts';
+
+/** Without `slicing`, the capture is read on this thread alone. */
+export async function readCapture<Location>(
+  { place, companions }: Capture<Location>,
+  open: (location: Location) => ByteSource,
+  onProgress: (fraction: number) => void,
+  slicing?: Omit<Slicing, 'source'>,
+): Promise<TraceBuilder | Trace> {
+  const files = await Promise.all([place, ...companions].map((one) => unwrap(one, open)));
+  const [main, ...others] = files;
+  const { format, source } = main;
+  if (!format) throw new Refusal(main.whyUnreadable());
+  const streams: Chunks[] = [];
+  function inputOf(file: Unwrapped, reportProgress: Input['reportProgress']): Input {
+    const chunks = () => streams[streams.push(file.chunks(reportProgress)) - 1];
+    return {
+      head: file.head,
+      chunks,
+      source: async () => (file.isPacked ? collect(chunks()) : file.source),
+      reportProgress,
+    };
+  }
+  const input: Input = {
+    ...inputOf(main, onProgress),
+    slicing: slicing && !main.isPacked ? { ...slicing, source } : undefined,
+    companions: others.map((file) => inputOf(file, () => {})),
+  };
+  try {
+    if ('open' in format) return await format.open(input);
+    const builder = new TraceBuilder();
+    await format.read(input, builder);
+    for (const { flaw } of files) if (flaw) builder.notices.addOnce(noticeOf(flaw));
+    return builder;
+  } finally {
+    // An importer may leave a stream part read, and a decoder's memory is freed only when it ends.
+    for (const stream of streams) await stream[Symbol.asyncIterator]().return?.();
+  }
+}
+
+/** What was read, in the form in which it can join other files. */
+export function combinable(name: string, read: TraceBuilder | Trace) {
+  return read instanceof TraceBuilder ? { name, builder: read } : { name: read.title, builder: replay(read) };
+}

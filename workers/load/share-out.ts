@@ -1,0 +1,98 @@
+// Spreads the reading of captures over the cores.
+import type { Capture, Helper, Host } from '../host.ts';
+import type { ReadFile } from '../trace/align.ts';
+import type { TraceBuilder } from '../trace/builder.ts';
+import type { Trace } from '../trace/types.ts';
+import type { Recognised } from './gather.ts';
+import { combinable, readCapture } from './read.ts';
+
+const MAX_HELPERS = 12;
+/** About how much a capture grows when it is unpacked. */
+const PACKING_RATIO = 10;
+
+type Job<Location> = Capture<Location> & Recognised<Location>;
+
+function weightOf({ file }: Job<unknown>): number {
+  return file.source.size * (file.isPacked ? PACKING_RATIO : 1);
+}
+
+export class Readers<Location> {
+  private readonly helpers: Helper<Location>[] = [];
+  private readonly cores: number;
+
+  constructor(
+    private readonly host: Host<Location>,
+    private readonly sliceBytes: number,
+  ) {
+    this.cores = Math.min(host.cores, MAX_HELPERS);
+  }
+
+  /** Reads on this thread, with helpers for the slices of a large file. */
+  readOne(capture: Capture<Location>, onProgress: (fraction: number) => void): Promise<TraceBuilder | Trace> {
+    return readCapture(capture, (location) => this.host.open(location), onProgress, {
+      sliceBytes: this.sliceBytes,
+      startScanners: (most) =>
+        this.start(most).map((helper) => (job) => helper.scanSlice(capture.place, job)),
+    });
+  }
+
+  /** Keeps the order of the jobs. One that fails is left out, unless `onFailure` throws. */
+  async readAll(
+    jobs: readonly Job<Location>[],
+    onProgress: (fraction: number) => void,
+    onFailure: (job: Job<Location>, error: unknown) => void,
+  ): Promise<ReadFile[]> {
+    const total = jobs.reduce((sum, job) => sum + weightOf(job), 0);
+    const outcomes = new Map<Job<Location>, ReadFile | { error: unknown }>();
+    let done = 0;
+    async function run(job: Job<Location>, read: Helper<Location>['readCapture']): Promise<void> {
+      let reached = 0;
+      function report(fraction: number): void {
+        if (fraction <= reached) return;
+        onProgress((done += (fraction - reached) * weightOf(job)) / total);
+        reached = fraction;
+      }
+      const { name, place, companions } = job;
+      outcomes.set(
+        job,
+        await read({ name, place, companions }, report).catch((error: unknown) => ({ error })),
+      );
+      report(1);
+    }
+
+    const whole = this.forHelpers(jobs, total);
+    for (const job of jobs.filter((one) => !whole.has(one)))
+      await run(job, async (capture, report) => combinable(job.name, await this.readOne(capture, report)));
+    const queue = whole.values();
+    await Promise.all(
+      this.start(whole.size).map(async (helper) => {
+        for (const job of queue) await run(job, (capture, report) => helper.readCapture(capture, report));
+      }),
+    );
+    return jobs.flatMap((job) => {
+      const outcome = outcomes.get(job)!;
+      if (!('error' in outcome)) return outcome;
+      onFailure(job, outcome.error);
+      return [];
+    });
+  }
+
+  stop(): void {
+    for (const helper of this.helpers.splice(0)) helper.stop();
+  }
+
+  /** Those to read whole, side by side and largest first. A file that outweighs a core's share is sliced instead. */
+  private forHelpers(jobs: readonly Job<Location>[], total: number): Set<Job<Location>> {
+    const worthSharing = this.sliceBytes * 2;
+    if (this.cores === 1 || total < worthSharing) return new Set();
+    const isSliced = (job: Job<Location>) =>
+      !job.file.isPacked && weightOf(job) > Math.max(total / this.cores, worthSharing);
+    return new Set(jobs.filter((job) => !isSliced(job)).toSorted((a, b) => weightOf(b) - weightOf(a)));
+  }
+
+  private start(most: number): Helper<Location>[] {
+    const { helpers, host } = this;
+    while (helpers.length < Math.min(most, this.cores)) helpers.push(host.startHelper());
+    return helpers;
+  }
+}
