@@ -1,0 +1,33 @@
+import { firstLines } from '../../bytes/lines.ts';
+import { Refusal } from '../../refusal.ts';
+import type { Format } from '../format.ts';
+import { MARKERS_TITLE, OCCUPANCY_HEADER, VERSION_LINE } from './marks.ts';
+
+const read: Format['read'] = async (input, builder) => (await import('./read.ts')).readAtp(input, builder);
+
+export const amdTrace: Format = {
+  sniff: (head) =>
+    firstLines(head)
+      .slice(0, 10)
+      .some((line) => VERSION_LINE.test(line)),
+  read,
+};
+
+export const amdMarkers: Format = {
+  sniff: (head) =>
+    firstLines(head)
+      .slice(0, 10)
+      .some((line) => MARKERS_TITLE.test(line)),
+  joins: { format: amdTrace, endings: ['.amdtperfmarker', '.clperfmarker'] },
+  read,
+};
+
+export const amdOccupancy: Format = {
+  sniff: (head) => firstLines(head).some((line) => OCCUPANCY_HEADER.test(line)),
+  joins: { format: amdTrace, endings: ['.occupancy'] },
+  async read() {
+    throw new Refusal(
+      "It holds AMD's kernel occupancy, which has no times. Open it together with the .atp file of the same name.",
+    );
+  },
+};

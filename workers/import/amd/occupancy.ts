@@ -1,0 +1,77 @@
+// A row for each dispatch to a GPU, with no times: a thread's nth row for a kernel is its nth dispatch of it.
+import { CsvDialect } from '../../bytes/csv.ts';
+import { forEachLine } from '../../bytes/lines.ts';
+import { cached } from '../../cached.ts';
+import type { TraceBuilder } from '../../trace/builder.ts';
+import type { NoticeText } from '../../trace/notices.ts';
+import type { ArgsRef } from '../../trace/types.ts';
+import type { Input } from '../format.ts';
+import { OCCUPANCY_HEADER } from './marks.ts';
+import { DAMAGED_ROW, unescaped } from './session.ts';
+
+/** In some locales the rows have another separator than the header. */
+const ROW_SEPARATOR = /^ *"?\d+"? *([,;\t|])/;
+const NO_CONTENT = /^[\s,;"]*(?:#|$)/;
+const MAX_REMEMBERED_ROWS = 10_000;
+
+const UNMATCHED: NoticeText = {
+  code: 'unmatched-occupancy',
+  message:
+    'Rows of occupancy match no kernel of their thread, and are not shown. They may be from another run.',
+};
+
+interface Dispatches {
+  readonly args: ArgsRef[];
+  taken: number;
+}
+
+export class Occupancy {
+  private readonly byKernel = new Map<string, Dispatches>();
+
+  constructor(private readonly builder: TraceBuilder) {}
+
+  async read(input: Input): Promise<void> {
+    let columns: string[] | undefined;
+    /** Most rows repeat an earlier one. */
+    const known = new Map<string, { dispatches: Dispatches; args: ArgsRef } | undefined>();
+    await forEachLine(input, (line) => {
+      const separator = OCCUPANCY_HEADER.exec(line)?.[1];
+      if (separator) columns = new CsvDialect(separator).cells(line);
+      if (separator || !columns || NO_CONTENT.test(line)) return;
+      if (known.size === MAX_REMEMBERED_ROWS) known.clear();
+      const row = cached(known, line, () => this.parse(line, columns!));
+      if (row) row.dispatches.args.push(row.args);
+      else this.builder.notices.add(DAMAGED_ROW);
+    });
+  }
+
+  /** The arguments of the thread's next dispatch of that kernel. */
+  take(thread: string, kernel: string): ArgsRef {
+    const dispatches = this.byKernel.get(`${thread} ${kernel}`);
+    return dispatches && dispatches.taken < dispatches.args.length ? dispatches.args[dispatches.taken++] : 0;
+  }
+
+  finish(): void {
+    for (const { args, taken } of this.byKernel.values())
+      this.builder.notices.add(UNMATCHED, args.length - taken);
+  }
+
+  private parse(line: string, columns: readonly string[]) {
+    const separator = ROW_SEPARATOR.exec(line)?.[1];
+    if (!separator) return undefined;
+    const csv = new CsvDialect(separator);
+    const cells = csv.cells(line);
+    if (cells.length !== columns.length) return undefined;
+    csv.learnFrom(cells);
+    const args = this.builder.args.open();
+    // The figure that the others explain comes first.
+    const result = columns.findIndex((column) => /occupancy/i.test(column));
+    for (const i of new Set([result, ...columns.keys()]))
+      if (i > 1) args.number(i === result ? `${columns[i]} (%)` : columns[i], csv.number(cells[i]) ?? NaN);
+    const dispatches = cached(this.byKernel, `${cells[0]} ${unescaped(cells[1])}`, () => ({
+      args: [],
+      taken: 0,
+    }));
+    return { dispatches, args: args.close() };
+  }
+}
