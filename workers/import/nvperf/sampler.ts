@@ -1,0 +1,98 @@
+// The periodic sampler's CSV: `StartTime, EndTime, Duration`, then a value for each metric over that interval.
+import type { CsvDialect } from '../../bytes/csv.ts';
+import type { TraceBuilder } from '../../trace/builder.ts';
+import { COUNTER_GAP, type NoticeText } from '../../trace/notices.ts';
+import { NO_TRACK, type TrackId } from '../../trace/types.ts';
+import type { Input } from '../format.ts';
+import { SAMPLER_HEADER } from './marks.ts';
+import { readTable, STRAY_LINE, type TableSink, valueIn } from './table.ts';
+
+const TIME_COLUMNS = 3;
+const SPREADSHEET_DIGITS = 15;
+const TIME = /^(\d{1,20})(?:\.(\d{0,20}))?(?:e\+?([01]?\d))?$/i;
+const BYTES = /bytes\w*\.(?:sum|avg|min|max)$/;
+
+const ROUNDED_TIMES: NoticeText = {
+  code: 'rounded-sample-times',
+  message:
+    'Start and end times disagree with the durations, as when a spreadsheet has rounded them. Samples are laid end to end by their durations, so short pauses between them are lost.',
+};
+
+/** A time, and how far a spreadsheet may have moved it in writing it so. */
+function timeIn(cell: string | undefined, csv: CsvDialect): { ns: bigint; grainNs: number } | undefined {
+  const match = TIME.exec(csv.plain(cell ?? '') ?? '');
+  if (!match) return undefined;
+  const [, whole, fraction = '', exponent] = match;
+  if (!fraction && !exponent)
+    return { ns: BigInt(whole), grainNs: 10 ** (whole.length - SPREADSHEET_DIGITS) };
+  const power = Number(exponent ?? 0);
+  return {
+    ns: BigInt(whole + fraction.padEnd(power, '0').slice(0, power)),
+    grainNs: 10 ** (power - fraction.length),
+  };
+}
+
+class SamplerSink implements TableSink {
+  private readonly process: TrackId;
+  private tracks: TrackId[] = [];
+  private lastEndNs = NaN;
+  private isRounded = false;
+
+  constructor(private readonly builder: TraceBuilder) {
+    const traits = { content: 'none', role: 'process', name: 'Nsight Perf SDK', detail: 'sampler' } as const;
+    this.process = builder.tracks.child(NO_TRACK, 'nvperf', traits);
+  }
+
+  header(columns: string[]): void {
+    this.endRun();
+    this.tracks = columns.slice(TIME_COLUMNS).map((name, i, names) =>
+      this.builder.tracks.child(this.process, names.indexOf(name) === i ? name : `${name} ${i}`, {
+        content: 'counter',
+        role: 'other',
+        name,
+        order: [i],
+        unit: BYTES.test(name) ? 'bytes' : undefined,
+      }),
+    );
+  }
+
+  row(cells: string[], csv: CsvDialect): void {
+    const { builder, tracks } = this;
+    const startNs = cells.length <= TIME_COLUMNS + tracks.length ? this.advance(cells, csv) : undefined;
+    if (startNs === undefined) return builder.notices.add(STRAY_LINE);
+    for (let i = 0; i < tracks.length; i++) {
+      const value = valueIn(cells[TIME_COLUMNS + i], csv, builder.notices);
+      if (Number.isNaN(value)) builder.notices.add(COUNTER_GAP);
+      builder.sample(tracks[i], startNs, value);
+    }
+  }
+
+  /** A value holds only until its interval ends. */
+  endRun(): void {
+    if (!Number.isNaN(this.lastEndNs))
+      for (const track of this.tracks) this.builder.sample(track, this.lastEndNs, NaN);
+    this.lastEndNs = NaN;
+  }
+
+  /** Moves on to the row's interval, and gives its start. */
+  private advance(cells: readonly string[], csv: CsvDialect): number | undefined {
+    const { clock, notices } = this.builder;
+    const [start, end, duration] = [timeIn(cells[0], csv), timeIn(cells[1], csv), timeIn(cells[2], csv)];
+    if (!start || !end || !duration) return undefined;
+    this.isRounded ||= end.ns - start.ns !== duration.ns && start.grainNs > 1;
+    const writtenNs = Number(start.ns - (clock.originNs ??= start.ns));
+    const followsOn = this.isRounded && Math.abs(writtenNs - this.lastEndNs) <= start.grainNs;
+    if (this.isRounded) notices.addOnce(ROUNDED_TIMES);
+    const startNs = followsOn ? this.lastEndNs : writtenNs;
+    if (startNs > this.lastEndNs) this.endRun();
+    const endNs = startNs + Number(this.isRounded ? duration.ns : end.ns - start.ns);
+    if (!(endNs <= this.lastEndNs)) this.lastEndNs = endNs;
+    return startNs;
+  }
+}
+
+export async function readSampler(input: Input, builder: TraceBuilder): Promise<void> {
+  const sink = new SamplerSink(builder);
+  await readTable(input, SAMPLER_HEADER, sink);
+  sink.endRun();
+}

@@ -1,0 +1,53 @@
+// What the SDK's two kinds of CSV have in common.
+import { CsvDialect } from '../../bytes/csv.ts';
+import { forEachLine } from '../../bytes/lines.ts';
+import type { Notices, NoticeText } from '../../trace/notices.ts';
+import type { Input } from '../format.ts';
+
+const LEARNING_ROWS = 200;
+
+export const STRAY_LINE: NoticeText = {
+  code: 'stray-line',
+  message: 'Lines that are not whole rows of the table were skipped.',
+};
+const NOT_A_NUMBER: NoticeText = {
+  code: 'not-a-number',
+  message: 'Cells that hold text in place of a number are shown as having no value.',
+};
+
+export interface TableSink {
+  /** A file that was appended to has several headers. */
+  header(columns: string[]): void;
+  row(cells: string[], csv: CsvDialect): void;
+  cellsOf?(line: string, csv: CsvDialect): string[];
+}
+
+export function valueIn(cell: string | undefined, csv: CsvDialect, notices: Notices): number {
+  const value = csv.number(cell);
+  if (value === undefined) notices.add(NOT_A_NUMBER);
+  return value ?? NaN;
+}
+
+/** Titles above the header, and empty rows, are passed over. */
+export async function readTable(input: Input, header: RegExp, sink: TableSink): Promise<void> {
+  let csv: CsvDialect | undefined;
+  let rowCount = 0;
+  const waiting: string[][] = [];
+  function flush(): void {
+    for (const cells of waiting.splice(0)) sink.row(cells, csv!);
+  }
+  await forEachLine(input, (line) => {
+    const separator = header.exec(line)?.[1];
+    if (separator) {
+      flush();
+      [csv, rowCount] = [new CsvDialect(separator), 0];
+      return sink.header(csv.cells(line));
+    }
+    const cells = csv && (sink.cellsOf?.(line, csv) ?? csv.cells(line));
+    if (!csv || !cells?.length) return;
+    if (rowCount++ >= LEARNING_ROWS) return sink.row(cells, csv);
+    csv.learnFrom(cells.slice(1));
+    if (waiting.push(cells) === LEARNING_ROWS) flush();
+  });
+  flush();
+}
