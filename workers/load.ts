@@ -1,6 +1,6 @@
 import type { Host } from './host.ts';
 import { withCompanions } from './load/companions.ts';
-import { type CaptureFile, chosenNames, Gatherer, titleOf } from './load/gather.ts';
+import { type CaptureFile, Gatherer, isOneChoice, titleOf } from './load/gather.ts';
 import { refusalFor } from './load/passed-over.ts';
 import { Readers } from './load/share-out.ts';
 import type { ReadFile } from './trace/align.ts';
@@ -18,11 +18,10 @@ export interface LoadOptions {
   readonly sliceBytes?: number;
 }
 
+/** Captures from one folder or archive go by its name. */
 function combined(read: readonly ReadFile[], files: readonly CaptureFile<unknown>[]): Trace {
-  const isFolderOrArchive =
-    read.length > 1 && chosenNames(files).length === 1 && !files[1]?.name.match(/^[^/]/);
   try {
-    return buildTrace(read, isFolderOrArchive ? titleOf(files) : undefined);
+    return buildTrace(read, read.length > 1 && isOneChoice(files) ? titleOf(files) : undefined);
   } catch (error) {
     throw refusalFor(titleOf(files), error);
   }

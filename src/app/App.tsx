@@ -1,25 +1,15 @@
 import { FolderOpen, History, Share2 } from 'lucide-react';
 import { ExportButton } from '../share/ExportDialog.tsx';
-import { type ChangeEvent, useId, useRef, useState } from 'react';
+import { useId, useRef, useState } from 'react';
 import { LibraryLists } from '../share/LibraryLists.tsx';
 import { useLibrary } from '../share/library.ts';
 import { ShareDialog } from '../share/ShareDialog.tsx';
 import { useApp } from './app-state.ts';
 import { EmptyPage } from './EmptyPage.tsx';
-import { pickedFiles } from './folders.ts';
 import { IconButton } from './IconButton.tsx';
 import { openFiles } from './open.ts';
 import { useFileDrop } from './use-file-drop.ts';
 import { Workspace } from './Workspace.tsx';
-
-/** React's types lack it. */
-const FOLDERS_ONLY = { webkitdirectory: '' };
-
-function openPicked({ target }: ChangeEvent<HTMLInputElement>): void {
-  openFiles(pickedFiles(target.files!));
-  // Otherwise picking the same file again, after a new run, would do nothing.
-  target.value = '';
-}
 
 function ShareButton() {
   const { capture, engine } = useApp();
@@ -52,7 +42,6 @@ function LibraryButton() {
 
 export function App() {
   const picker = useRef<HTMLInputElement>(null);
-  const folderPicker = useRef<HTMLInputElement>(null);
   const isDraggedOver = useFileDrop();
   const pickFiles = () => picker.current?.click();
   const actions = (
@@ -67,12 +56,18 @@ export function App() {
   );
   return (
     <>
-      <input ref={picker} type="file" multiple hidden onChange={openPicked} />
-      <input ref={folderPicker} type="file" {...FOLDERS_ONLY} hidden onChange={openPicked} />
-      <Workspace
-        actions={actions}
-        whenEmpty={<EmptyPage onPickFiles={pickFiles} onPickFolder={() => folderPicker.current?.click()} />}
+      <input
+        ref={picker}
+        type="file"
+        multiple
+        hidden
+        onChange={(event) => {
+          openFiles([...event.target.files!]);
+          // Otherwise picking the same file again, after a new run, would do nothing.
+          event.target.value = '';
+        }}
       />
+      <Workspace actions={actions} whenEmpty={<EmptyPage onPickFiles={pickFiles} />} />
       {isDraggedOver && <div className="drop-target">Drop to open</div>}
     </>
   );

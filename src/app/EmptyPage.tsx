@@ -1,6 +1,7 @@
 import { LibraryLists } from '../share/LibraryLists.tsx';
+import { pickFolder } from './folders.ts';
 import logo from './logo.svg';
-import { openDemo } from './open.ts';
+import { openDemo, openFiles } from './open.ts';
 
 const SOURCES = [
   {
@@ -21,13 +22,7 @@ const SOURCES = [
   { tool: 'Other tools', files: 'Trace Event JSON', how: 'clang -ftime-trace, rocprof, JAX, Bazel' },
 ];
 
-export function EmptyPage({
-  onPickFiles,
-  onPickFolder,
-}: {
-  readonly onPickFiles: () => void;
-  readonly onPickFolder: () => void;
-}) {
+export function EmptyPage({ onPickFiles }: { readonly onPickFiles: () => void }) {
   return (
     <div className="empty-page">
       <div className="drop-hint">
@@ -42,7 +37,7 @@ export function EmptyPage({
           <button type="button" className="button primary" onClick={onPickFiles}>
             Choose files
           </button>
-          <button type="button" className="button" onClick={onPickFolder}>
+          <button type="button" className="button" onClick={() => pickFolder(openFiles)}>
             Choose a folder
           </button>
           <button type="button" className="button" onClick={openDemo}>

@@ -7,10 +7,12 @@ function withPath(file: File, path: string): File {
   return new File([file], path, { lastModified: file.lastModified });
 }
 
-export function pickedFiles(picked: FileList): File[] {
-  return Array.from(picked, (file) =>
-    file.webkitRelativePath ? withPath(file, `/${file.webkitRelativePath}`) : file,
-  );
+/** The input stays out of the page, where scripts expect to find only the one for files. */
+export function pickFolder(onPicked: (files: File[]) => void): void {
+  const input = Object.assign(document.createElement('input'), { type: 'file', webkitdirectory: true });
+  input.onchange = () =>
+    onPicked(Array.from(input.files!, (file) => withPath(file, `/${file.webkitRelativePath}`)));
+  input.click();
 }
 
 /** Hidden folders within it are not entered. */

@@ -37,11 +37,12 @@ function isFile(path: string): Promise<boolean> {
   );
 }
 
-/** Hidden folders and links to folders are not entered. */
+/** Hidden folders and links to folders are not entered. One that cannot be read is listed, so that a notice names it. */
 async function filesIn(folder: string, found: string[] = []): Promise<string[]> {
   for (const entry of await readdir(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);
-    if (entry.isDirectory() && !entry.name.startsWith('.')) await filesIn(path, found);
+    if (entry.isDirectory() && !entry.name.startsWith('.'))
+      await filesIn(path, found).catch(() => found.push(path));
     else if (await isFile(path)) found.push(path);
     if (found.length > MAX_FILES) throw new Refusal(TOO_MANY_FILES);
   }

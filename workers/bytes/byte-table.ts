@@ -1,5 +1,5 @@
 import { release, viewOf, withRoom } from './arrays.ts';
-import { commonLength, decodeText, encodeText, sameBytes } from './text.ts';
+import { commonLength, decodeText, encodeText, encodeTextInto, sameBytes } from './text.ts';
 
 /** Byte strings laid end to end. Entry `id` runs from `offsets[id]` to `offsets[id + 1]`. */
 export interface PackedBytes {
@@ -34,6 +34,9 @@ function hashOf(view: DataView, start: number, end: number, tag: number): number
 
 const WORD_BYTES = 4;
 const numberBytes = new DataView(new ArrayBuffer(8));
+const MAX_BYTES_A_CHARACTER = 3;
+const textBytes = new Uint8Array(4096);
+const textView = viewOf(textBytes);
 
 /**
  * Gives each distinct (bytes, tag) pair the next small id, with no JavaScript string or object per entry.
@@ -65,6 +68,8 @@ export class ByteTable {
   }
 
   internText(text: string, tag = 0): number {
+    if (text.length * MAX_BYTES_A_CHARACTER <= textBytes.length)
+      return this.intern(textView, 0, encodeTextInto(text, textBytes), tag);
     const bytes = encodeText(text);
     return this.intern(viewOf(bytes), 0, bytes.length, tag);
   }

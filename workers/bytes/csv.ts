@@ -8,6 +8,7 @@ const NO_VALUE = /^(?:[-+]?(?:nan(?:\(\w*\))?|inf(?:inity)?|1\.#\w+)|#?n\/?a|nul
 const AMBIGUOUS = /^[-+]?[1-9]\d{0,2}[.,]\d{3}$/;
 const GROUPED = /^[-+]?[1-9]\d{0,2}(?:([.,])\d{3})(?:\1\d{3})*(?:(?!\1)[.,]\d*)?$/;
 const OTHER_GROUPING = /(?<=\d)[\s'’](?=\d{3})/g;
+const SPACE_BEFORE_QUOTED = / ?("[^"]*")/g;
 
 type DecimalMark = '.' | ',';
 
@@ -29,13 +30,13 @@ export class CsvDialect {
     this.format = dsvFormat(separator);
   }
 
-  /** Trimmed, and without the empty cells at the row's end. */
-  cells(line: string): string[] {
+  /** Trimmed, and without the empty cells at the row's end beyond `width`. */
+  cells(line: string, width = 0): string[] {
     const cells = line.includes('"')
-      ? this.format.parseRows(line.replaceAll(`${this.separator} "`, `${this.separator}"`))[0]
+      ? this.format.parseRows(line.replace(SPACE_BEFORE_QUOTED, '$1'))[0]
       : line.split(this.separator);
     for (let i = 0; i < cells.length; i++) cells[i] = cells[i].trim();
-    while (cells.at(-1) === '') cells.pop();
+    while (cells.length > width && cells.at(-1) === '') cells.pop();
     return cells;
   }
 

@@ -6,6 +6,8 @@ import { hasMark } from './text.ts';
 const MAX_LINE_CHARACTERS = 16 << 20;
 /** Small enough that a batch's strings die young. */
 const BATCH_BYTES = 64 << 10;
+/** Binary files have a zero among these, while a crash may leave some further into a log. */
+const TELLING_CHARACTERS = 64;
 
 export interface TextFile {
   readonly head: Uint8Array;
@@ -26,7 +28,7 @@ function split(text: string): string[] {
 /** The lines in a file's first bytes, or none if it is not text. The last may be incomplete. */
 export function firstLines(head: Uint8Array): string[] {
   const text = decoderFor(head).decode(head);
-  return text.includes('\0') ? [] : split(text);
+  return text.slice(0, TELLING_CHARACTERS).includes('\0') ? [] : split(text);
 }
 
 /** Every line, without its ending. */
@@ -48,10 +50,4 @@ export async function forEachLine(file: TextFile, visit: (line: string) => void)
   }
   unended += decoder.decode();
   if (unended) visit(unended);
-}
-
-/** Matches the header row of a CSV file that starts with these columns, and captures its separator. */
-export function headerPattern(...columns: readonly string[]): RegExp {
-  const [first, ...others] = columns.map((column) => `"? *${column.replaceAll(' ', '[ _]?')} *"? *`);
-  return new RegExp(`^ *${first}([,;\\t|]) *${others.join('\\1 *')}`, 'i');
 }

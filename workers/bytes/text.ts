@@ -9,6 +9,11 @@ export function encodeText(text: string): Uint8Array<ArrayBuffer> {
   return encoder.encode(text);
 }
 
+/** Returns how many bytes it wrote. */
+export function encodeTextInto(text: string, bytes: Uint8Array): number {
+  return encoder.encodeInto(text, bytes).written;
+}
+
 /** Whether the bytes at `at` spell `mark`, one byte to each of its characters. */
 export function hasMark(bytes: Uint8Array, mark: string, at = 0): boolean {
   for (let i = 0; i < mark.length; i++) if (bytes[at + i] !== mark.charCodeAt(i)) return false;

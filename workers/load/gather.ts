@@ -1,8 +1,11 @@
 // Finds the captures among files, folders and archives.
 import type { ByteSource } from '../bytes/source.ts';
+import { encodeText } from '../bytes/text.ts';
+import { cached } from '../cached.ts';
 import type { Host } from '../host.ts';
 import { FORMATS } from '../import/formats.ts';
 import { whyUnreadable } from '../import/unreadable.ts';
+import { Refusal } from '../refusal.ts';
 import { Notices } from '../trace/notices.ts';
 import { ArchiveLister, MAX_FILES, TOO_MANY_FILES } from './archives.ts';
 import { baseName, inNaturalOrder, stepsOf, withoutCommonFolder } from './names.ts';
@@ -10,6 +13,8 @@ import { NO_CAPTURE, PassedOver, refusalFor } from './passed-over.ts';
 import { noticeOf, type Place, unwrap, Unwrapped } from './unwrap.ts';
 
 const MAX_ARCHIVE_DEPTH = 2;
+/** What is said of a file that nothing recognises. */
+const UNKNOWN_FORMAT = whyUnreadable(encodeText('?'));
 const ARCHIVE_BESIDE_CAPTURES = 'It is an archive that lies beside captures. Open it by itself.';
 
 export interface CaptureFile<Location> {
@@ -31,7 +36,7 @@ export interface Recognised<Location> extends Candidate<Location> {
   readonly file: Unwrapped;
 }
 
-/** Chosen files keep their order. Those found in folders follow them, in the order of their names. */
+/** What was chosen keeps its order, and each folder's files go in the order of their names. */
 function candidatesOf<Location>(files: readonly CaptureFile<Location>[]): Candidate<Location>[] {
   if (files.length > MAX_FILES) throw refusalFor(titleOf(files), TOO_MANY_FILES);
   const all = files.map(({ name, location }) => ({
@@ -39,12 +44,18 @@ function candidatesOf<Location>(files: readonly CaptureFile<Location>[]): Candid
     isFound: name.startsWith('/'),
     place: { location },
   }));
-  return [...all.filter(({ isFound }) => !isFound), ...inNaturalOrder(all.filter(({ isFound }) => isFound))];
+  const choices = new Map<unknown, Candidate<Location>[]>();
+  for (const one of all) cached(choices, one.isFound ? stepsOf(one.path)[0] : one, () => []).push(one);
+  return [...choices.values()].flatMap(inNaturalOrder);
 }
 
 /** The files and folders that the user chose. */
-export function chosenNames(files: readonly CaptureFile<unknown>[]): string[] {
+function chosenNames(files: readonly CaptureFile<unknown>[]): string[] {
   return [...new Set(files.map(({ name }) => (name.startsWith('/') ? stepsOf(name)[0] : name)))];
+}
+
+export function isOneChoice(files: readonly CaptureFile<unknown>[]): boolean {
+  return files.length === 1 || (files[0].name.startsWith('/') && chosenNames(files).length === 1);
 }
 
 export function titleOf(files: readonly CaptureFile<unknown>[]): string {
@@ -58,7 +69,7 @@ function isHidden(path: string): boolean {
 /** A Git LFS pointer or a cut file is worth its own cause; a README is not. */
 function whyPassedOver(file: Unwrapped): string {
   const cause = file.whyUnreadable();
-  return cause === whyUnreadable(Uint8Array.of(1)) ? NO_CAPTURE : cause;
+  return cause === UNKNOWN_FORMAT ? NO_CAPTURE : cause;
 }
 
 export class Gatherer<Location> {
@@ -85,10 +96,10 @@ export class Gatherer<Location> {
     const recognised: Recognised<Location>[] = [];
     for (const [i, candidate] of candidates.entries()) {
       try {
-        if (candidate.isFound && isHidden(innerPaths[i])) throw new Error(NO_CAPTURE);
+        if (candidate.isFound && isHidden(innerPaths[i])) throw new Refusal(NO_CAPTURE);
         const file = await unwrap(candidate.place, (location) => this.host.open(location));
         if (!file.format && !file.archive)
-          throw new Error(candidate.isFound ? whyPassedOver(file) : file.whyUnreadable());
+          throw new Refusal(candidate.isFound ? whyPassedOver(file) : file.whyUnreadable());
         recognised.push({ ...candidate, file });
       } catch (error) {
         this.passedOver.add(candidate, error);

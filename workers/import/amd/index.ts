@@ -23,7 +23,7 @@ export const amdMarkers: Format = {
 };
 
 export const amdOccupancy: Format = {
-  sniff: (head) => firstLines(head).some((line) => OCCUPANCY_HEADER.test(line)),
+  sniff: (head) => OCCUPANCY_HEADER.isIn(head),
   joins: { format: amdTrace, endings: ['.occupancy'] },
   async read() {
     throw new Refusal(

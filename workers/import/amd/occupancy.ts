@@ -1,5 +1,6 @@
 // A row for each dispatch to a GPU, with no times: a thread's nth row for a kernel is its nth dispatch of it.
 import { CsvDialect } from '../../bytes/csv.ts';
+import { SEPARATORS } from '../../bytes/csv-header.ts';
 import { forEachLine } from '../../bytes/lines.ts';
 import { cached } from '../../cached.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
@@ -9,8 +10,6 @@ import type { Input } from '../format.ts';
 import { OCCUPANCY_HEADER } from './marks.ts';
 import { DAMAGED_ROW, unescaped } from './session.ts';
 
-/** In some locales the rows have another separator than the header. */
-const ROW_SEPARATOR = /^ *"?\d+"? *([,;\t|])/;
 const NO_CONTENT = /^[\s,;"]*(?:#|$)/;
 const MAX_REMEMBERED_ROWS = 10_000;
 
@@ -25,21 +24,28 @@ interface Dispatches {
   taken: number;
 }
 
+type Header = ReturnType<typeof headerOf>;
+
+function headerOf(cells: string[]) {
+  const arrange = OCCUPANCY_HEADER.arranger(cells);
+  return { columns: arrange(cells), arrange };
+}
+
 export class Occupancy {
   private readonly byKernel = new Map<string, Dispatches>();
 
   constructor(private readonly builder: TraceBuilder) {}
 
   async read(input: Input): Promise<void> {
-    let columns: string[] | undefined;
+    let header: Header | undefined;
     /** Most rows repeat an earlier one. */
     const known = new Map<string, { dispatches: Dispatches; args: ArgsRef } | undefined>();
     await forEachLine(input, (line) => {
-      const separator = OCCUPANCY_HEADER.exec(line)?.[1];
-      if (separator) columns = new CsvDialect(separator).cells(line);
-      if (separator || !columns || NO_CONTENT.test(line)) return;
+      const separator = OCCUPANCY_HEADER.separatorOf(line);
+      if (separator) header = headerOf(new CsvDialect(separator).cells(line));
+      if (separator || !header || NO_CONTENT.test(line)) return;
       if (known.size === MAX_REMEMBERED_ROWS) known.clear();
-      const row = cached(known, line, () => this.parse(line, columns!));
+      const row = cached(known, line, () => this.parse(line, header!));
       if (row) row.dispatches.args.push(row.args);
       else this.builder.notices.add(DAMAGED_ROW);
     });
@@ -56,11 +62,12 @@ export class Occupancy {
       this.builder.notices.add(UNMATCHED, args.length - taken);
   }
 
-  private parse(line: string, columns: readonly string[]) {
-    const separator = ROW_SEPARATOR.exec(line)?.[1];
+  private parse(line: string, { columns, arrange }: Header) {
+    // In some locales the rows have another separator than the header.
+    const separator = SEPARATORS.find((one) => line.split(one).length >= columns.length);
     if (!separator) return undefined;
     const csv = new CsvDialect(separator);
-    const cells = csv.cells(line);
+    const cells = arrange(csv.cells(line, columns.length));
     if (cells.length !== columns.length) return undefined;
     csv.learnFrom(cells);
     const args = this.builder.args.open();

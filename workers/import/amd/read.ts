@@ -1,4 +1,3 @@
-import { firstLines } from '../../bytes/lines.ts';
 import { Refusal } from '../../refusal.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import { Unread } from '../../trace/notices.ts';
@@ -52,6 +51,7 @@ class AtpReader implements SectionSink {
     if (calls && /timestamp output$/i.test(title)) return calls.times();
     if (calls && /trace output$/i.test(title)) return calls.texts();
     return {
+      thread() {},
       row: () => {
         this.unread.note(`rows of "${title}"`);
         return true;
@@ -69,7 +69,7 @@ class AtpReader implements SectionSink {
 export async function readAtp(input: Input, builder: TraceBuilder): Promise<void> {
   const reader = new AtpReader(builder);
   const companions = input.companions ?? [];
-  const isOccupancy = ({ head }: Input) => firstLines(head).some((line) => OCCUPANCY_HEADER.test(line));
+  const isOccupancy = ({ head }: Input) => OCCUPANCY_HEADER.isIn(head);
   for (const file of companions.filter(isOccupancy)) await reader.occupancy.read(file);
   for (const file of [input, ...companions.filter((one) => !isOccupancy(one))])
     await readSections(file, reader, builder.notices);

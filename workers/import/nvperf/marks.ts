@@ -1,6 +1,6 @@
 // What tells the Nsight Perf SDK's files apart.
-import { headerPattern } from '../../bytes/lines.ts';
+import { CsvHeader } from '../../bytes/csv-header.ts';
 
 export const RECORD_START = /NVPERF\|(INF|WRN|ERR|\?\?\?)\|/;
-export const SAMPLER_HEADER = headerPattern('Start Time', 'End Time', 'Duration');
-export const METRICS_HEADER = headerPattern('Range Name');
+export const SAMPLER_HEADER = new CsvHeader('Start Time', 'End Time', 'Duration');
+export const METRICS_HEADER = new CsvHeader('Range Name');

@@ -1,12 +1,11 @@
 // A range report's CSV: a row for each range, and no start times.
-import type { CsvDialect } from '../../bytes/csv.ts';
 import { Refusal } from '../../refusal.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import type { NoticeText } from '../../trace/notices.ts';
 import type { MetricTable } from '../../trace/types.ts';
 import type { Input } from '../format.ts';
 import { METRICS_HEADER } from './marks.ts';
-import { readTable, STRAY_LINE, valueIn } from './table.ts';
+import { readTable, STRAY_LINE, type TableSink, valueIn } from './table.ts';
 
 const MAX_CELLS = 2_000_000;
 
@@ -17,19 +16,19 @@ const SHORT_ROW: NoticeText = {
 };
 
 /** The SDK does not escape the quotes in a range's name, as a spreadsheet does. */
-function cellsOf(line: string, csv: CsvDialect): string[] {
+function repair(line: string, separator: string): string {
   const closing = /^"(?:[^"]|"")*"/.exec(line)?.[0].length;
-  const isEscaped = closing === undefined || closing === line.length || line[closing] === csv.separator;
+  const isEscaped = closing === undefined || closing === line.length || line[closing] === separator;
   const end = line.lastIndexOf('"');
-  return csv.cells(isEscaped ? line : `"${line.slice(1, end).replaceAll('"', '""')}"${line.slice(end + 1)}`);
+  return isEscaped ? line : `"${line.slice(1, end).replaceAll('"', '""')}"${line.slice(end + 1)}`;
 }
 
 export async function readMetrics(input: Input, { metrics, notices }: TraceBuilder): Promise<void> {
   let columns: string[] = [];
   let rows: MetricTable['rows'][number][] = [];
   let cellCount = 0;
-  await readTable(input, METRICS_HEADER, {
-    cellsOf,
+  const sink: TableSink = {
+    repair,
     header([, ...names]) {
       if (names.join() !== columns.join()) [columns, rows] = [names, []];
     },
@@ -42,5 +41,6 @@ export async function readMetrics(input: Input, { metrics, notices }: TraceBuild
       if (rows.length === 0) metrics.push({ columns, rows });
       rows.push({ path, values: values.map((value) => (Number.isNaN(value) ? null : value)) });
     },
-  });
+  };
+  await readTable(input, METRICS_HEADER, sink, notices);
 }

@@ -9,8 +9,9 @@ import { readTable, STRAY_LINE, type TableSink, valueIn } from './table.ts';
 
 const TIME_COLUMNS = 3;
 const SPREADSHEET_DIGITS = 15;
+const DIGIT_GRAINS = Array.from({ length: 21 }, (_, digits) => 10 ** (digits - SPREADSHEET_DIGITS));
+const WHOLE_TIME = /^\d{1,20}$/;
 const TIME = /^(\d{1,20})(?:\.(\d{0,20}))?(?:e\+?([01]?\d))?$/i;
-const BYTES = /bytes\w*\.(?:sum|avg|min|max)$/;
 
 const ROUNDED_TIMES: NoticeText = {
   code: 'rounded-sample-times',
@@ -20,11 +21,11 @@ const ROUNDED_TIMES: NoticeText = {
 
 /** A time, and how far a spreadsheet may have moved it in writing it so. */
 function timeIn(cell: string | undefined, csv: CsvDialect): { ns: bigint; grainNs: number } | undefined {
-  const match = TIME.exec(csv.plain(cell ?? '') ?? '');
+  const text = csv.plain(cell ?? '') ?? '';
+  if (WHOLE_TIME.test(text)) return { ns: BigInt(text), grainNs: DIGIT_GRAINS[text.length] };
+  const match = TIME.exec(text);
   if (!match) return undefined;
   const [, whole, fraction = '', exponent] = match;
-  if (!fraction && !exponent)
-    return { ns: BigInt(whole), grainNs: 10 ** (whole.length - SPREADSHEET_DIGITS) };
   const power = Number(exponent ?? 0);
   return {
     ns: BigInt(whole + fraction.padEnd(power, '0').slice(0, power)),
@@ -51,7 +52,6 @@ class SamplerSink implements TableSink {
         role: 'other',
         name,
         order: [i],
-        unit: BYTES.test(name) ? 'bytes' : undefined,
       }),
     );
   }
@@ -93,6 +93,6 @@ class SamplerSink implements TableSink {
 
 export async function readSampler(input: Input, builder: TraceBuilder): Promise<void> {
   const sink = new SamplerSink(builder);
-  await readTable(input, SAMPLER_HEADER, sink);
+  await readTable(input, SAMPLER_HEADER, sink, builder.notices);
   sink.endRun();
 }

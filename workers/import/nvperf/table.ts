@@ -1,8 +1,10 @@
 // What the SDK's two kinds of CSV have in common.
 import { CsvDialect } from '../../bytes/csv.ts';
+import type { CsvHeader } from '../../bytes/csv-header.ts';
 import { forEachLine } from '../../bytes/lines.ts';
 import type { Notices, NoticeText } from '../../trace/notices.ts';
 import type { Input } from '../format.ts';
+import { RECORD_START } from './marks.ts';
 
 const LEARNING_ROWS = 200;
 
@@ -19,7 +21,8 @@ export interface TableSink {
   /** A file that was appended to has several headers. */
   header(columns: string[]): void;
   row(cells: string[], csv: CsvDialect): void;
-  cellsOf?(line: string, csv: CsvDialect): string[];
+  /** Makes a row standard CSV. */
+  repair?(line: string, separator: string): string;
 }
 
 export function valueIn(cell: string | undefined, csv: CsvDialect, notices: Notices): number {
@@ -28,23 +31,33 @@ export function valueIn(cell: string | undefined, csv: CsvDialect, notices: Noti
   return value ?? NaN;
 }
 
-/** Titles above the header, and empty rows, are passed over. */
-export async function readTable(input: Input, header: RegExp, sink: TableSink): Promise<void> {
+/** Titles above the header, and empty rows, are passed over. The sink gets the header's known columns first. */
+export async function readTable(
+  input: Input,
+  header: CsvHeader,
+  sink: TableSink,
+  notices: Notices,
+): Promise<void> {
   let csv: CsvDialect | undefined;
-  let rowCount = 0;
+  let arrange = (cells: string[]) => cells;
+  let [width, rowCount] = [0, 0];
   const waiting: string[][] = [];
   function flush(): void {
     for (const cells of waiting.splice(0)) sink.row(cells, csv!);
   }
   await forEachLine(input, (line) => {
-    const separator = header.exec(line)?.[1];
+    const separator = header.separatorOf(line);
     if (separator) {
       flush();
       [csv, rowCount] = [new CsvDialect(separator), 0];
-      return sink.header(csv.cells(line));
+      const columns = csv.cells(line);
+      [width, arrange] = [columns.length, header.arranger(columns)];
+      return sink.header(arrange(columns));
     }
-    const cells = csv && (sink.cellsOf?.(line, csv) ?? csv.cells(line));
-    if (!csv || !cells?.length) return;
+    if (!csv) return notices.add(STRAY_LINE, Number(RECORD_START.test(line)));
+    const written = csv.cells(sink.repair?.(line, csv.separator) ?? line, width);
+    if (!written.some(Boolean)) return;
+    const cells = arrange(written);
     if (rowCount++ >= LEARNING_ROWS) return sink.row(cells, csv);
     csv.learnFrom(cells.slice(1));
     if (waiting.push(cells) === LEARNING_ROWS) flush();
