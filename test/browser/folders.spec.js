@@ -64,3 +64,11 @@ for (const [kind, pack] of Object.entries({
     await expectRanks(app);
   });
 }
+
+test('sixty-four files are shared out among the workers, and all arrive', async ({ app }) => {
+  const events = JSON.stringify(
+    Array.from({ length: 1500 }, (_, i) => X('a', i, 1, { args: { note: 'x'.repeat(900) } })),
+  );
+  await app.openPath(Array.from({ length: 64 }, (_, rank) => app.scratch.write(`rank${rank}.json`, events)));
+  await expect(app.fact('Ranges')).toHaveText('96,000');
+});

@@ -20,9 +20,13 @@ export function versionOf(header: (name: string) => string | null): string {
   return `${header('etag')} ${header('last-modified')}`;
 }
 
+/** Chromium may collect a file's stream that only its own pending read refers to, and that read then never ends. */
+const liveReaders = new Set<ReadableStreamBYOBReader>();
+
 /** Reading into one buffer of our own is twice as fast as taking the stream's chunks, and makes no garbage. */
 async function* chunksOf(stream: ReadableStream<Uint8Array>): Chunks {
   const reader = stream.getReader({ mode: 'byob' });
+  liveReaders.add(reader);
   try {
     for (let buffer = new ArrayBuffer(CHUNK_BYTES); ;) {
       const { done, value } = await reader.read(new Uint8Array(buffer));
@@ -33,6 +37,7 @@ async function* chunksOf(stream: ReadableStream<Uint8Array>): Chunks {
   } catch (cause) {
     throw new Refusal(FILE_CHANGED, { cause });
   } finally {
+    liveReaders.delete(reader);
     reader.cancel().catch(() => {});
   }
 }

@@ -18,7 +18,6 @@ const MERGED = 1;
 const SEGMENT = 0x80;
 const SEGMENT_CONTINUES = 0x40;
 const MAX_BYTES = 2 ** 32 - 1;
-const MAX_RECENT_WORDS = 4096;
 
 export type SegmentId = number;
 
@@ -36,6 +35,8 @@ export interface Argument {
   readonly value: string;
   readonly isString: boolean;
 }
+
+const MAX_RECENT_WORDS = 4096;
 
 /** Writes sets of arguments: `open`, the members, `close`. A set that is never closed takes no room. */
 export class ArgsWriter {
