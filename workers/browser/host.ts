@@ -4,19 +4,28 @@ import { type HelperApi, helperOver, type Host } from '../host.ts';
 import { Refusal } from '../refusal.ts';
 import { type BrowserLocation, browserSource } from './sources.ts';
 
-/** A browser keeps blobs outside the page's memory, and moves large ones to disk. */
+/** A browser keeps blobs outside the page's memory. Chromium has room for a larger one from a stream than from pieces. */
 async function spool(chunks: Chunks): Promise<Blob> {
-  const pieces: Blob[] = [];
-  for await (const chunk of chunks) pieces.push(new Blob([chunk as Uint8Array<ArrayBuffer>]));
-  const blob = new Blob(pieces);
-  // A blob for which there was no room shows it only when it is read.
-  await blob
-    .slice(-1)
-    .arrayBuffer()
-    .catch((cause: unknown) => {
-      throw new Refusal('The browser has no room to unpack it. Unpack it, then open the folder.', { cause });
-    });
-  return blob;
+  const iterator = chunks[Symbol.asyncIterator]();
+  let failure: unknown;
+  const stream = new ReadableStream<Uint8Array>({
+    async pull(controller) {
+      const { done, value } = await iterator
+        .next()
+        .catch((error: unknown) => Promise.reject((failure = error)));
+      if (done) controller.close();
+      else controller.enqueue(value.slice());
+    },
+  });
+  try {
+    return await new Response(stream).blob();
+  } catch (cause) {
+    // `blob` hides the stream's own error.
+    throw (
+      failure ??
+      new Refusal('The browser has no room to unpack it. Unpack it, then open the folder.', { cause })
+    );
+  }
 }
 
 export const browserHost: Host<BrowserLocation> = {
