@@ -273,7 +273,12 @@ describe('companion files', () => {
     expect(byName(trace)).toMatchObject({
       'step 1': { startNs: 9, path: 'solver > Thread 7 > Solver' },
       blur: {
-        args: { 'Kernel occupancy (%)': '62.5', 'Number of VGPR used': '24', 'global size': '[64, 8]' },
+        args: {
+          'Kernel occupancy (%)': '62.5',
+          'Number of VGPR used': '24',
+          'Device Name': 'gfx900',
+          'global size': '[64, 8]',
+        },
       },
     });
     expect(trace.notices).toEqual([]);

@@ -73,9 +73,13 @@ export class Occupancy {
     const args = this.builder.args.open();
     // The figure that the others explain comes first.
     const result = columns.findIndex((column) => /occupancy/i.test(column));
-    for (const i of new Set([result, ...columns.keys()]))
-      if (i > 1) args.number(i === result ? `${columns[i]} (%)` : columns[i], csv.number(cells[i]) ?? NaN);
-    const dispatches = cached(this.byKernel, `${cells[0]} ${unescaped(cells[1])}`, () => ({
+    for (const i of new Set([result, ...columns.keys()])) {
+      if (i < 2) continue;
+      const [key, value] = [i === result ? `${columns[i]} (%)` : columns[i], csv.number(cells[i])];
+      if (value === undefined) args.word(key, cells[i]);
+      else args.number(key, value);
+    }
+    const dispatches = cached(this.byKernel, `${csv.number(cells[0])} ${unescaped(cells[1])}`, () => ({
       args: [],
       taken: 0,
     }));
