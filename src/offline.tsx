@@ -6,22 +6,25 @@ import type { OfflineEngine } from '../workers/browser/offline.worker.ts';
 // oxlint-disable-next-line no-restricted-imports, import/default -- this gives a constructor, not the engine's code
 import InlineWorker from '../workers/browser/offline.worker.ts?worker&inline';
 import { useApp } from './app/app-state.ts';
-import { Workspace } from './app/Workspace.tsx';
-import { followInAddress, viewInAddress } from './share/address.ts';
+import { Shell } from './app/Shell.tsx';
+import { captureIn, followInAddress, Viewer } from './app/viewing.ts';
 import { carriedByPage } from './share/offline-page.ts';
-import { applyView } from './share/view-link.ts';
-import { createCapture } from './timeline/capture.ts';
+import { viewInAddress } from './share/place.ts';
 
 async function openCarriedCapture(): Promise<void> {
   const { bytes, view } = await carriedByPage(document);
   const queries = await wrap<OfflineEngine>(new InlineWorker()).open(transfer(bytes, [bytes.buffer]));
-  const capture = createCapture(await queries.summary(), queries);
-  await applyView(capture, viewInAddress() || view);
+  const capture = await captureIn(queries, viewInAddress() || view);
   followInAddress(capture, new AbortController().signal);
   useApp.setState({ capture });
 }
 
-createRoot(document.getElementById('root')!).render(<Workspace />);
+function Page() {
+  const capture = useApp((state) => state.capture);
+  return capture ? <Viewer capture={capture} /> : <Shell />;
+}
+
+createRoot(document.getElementById('root')!).render(<Page />);
 openCarriedCapture().catch((error: Error) =>
   useApp.setState({ error: `Cannot open this page's capture. ${error.message}` }),
 );

@@ -1,29 +1,14 @@
-import { FolderOpen, History, Share2 } from 'lucide-react';
-import { ExportButton } from '../share/ExportDialog.tsx';
-import { useId, useRef, useState } from 'react';
+import { FolderOpen, History } from 'lucide-react';
+import { useId, useRef } from 'react';
+import { useShallow } from 'zustand/shallow';
 import { LibraryLists } from '../share/LibraryLists.tsx';
 import { useLibrary } from '../share/library.ts';
-import { ShareDialog } from '../share/ShareDialog.tsx';
 import { useApp } from './app-state.ts';
 import { EmptyPage } from './EmptyPage.tsx';
 import { IconButton } from './IconButton.tsx';
 import { openFiles } from './open.ts';
+import { Shell } from './Shell.tsx';
 import { useFileDrop } from './use-file-drop.ts';
-import { Workspace } from './Workspace.tsx';
-
-function ShareButton() {
-  const { capture, engine } = useApp();
-  const [openFor, setOpenFor] = useState<number>();
-  if (!capture || capture.isPreview || !engine) return null;
-  return (
-    <>
-      <IconButton icon={Share2} label="Share" onClick={() => setOpenFor(capture.id)}>
-        Share
-      </IconButton>
-      {openFor === capture.id && <ShareDialog engine={engine} onClose={() => setOpenFor(undefined)} />}
-    </>
-  );
-}
 
 function LibraryButton() {
   const id = useId();
@@ -42,12 +27,16 @@ function LibraryButton() {
 
 export function App() {
   const picker = useRef<HTMLInputElement>(null);
+  const { capture, engine, viewing } = useApp(
+    useShallow(({ capture, engine, viewing }) => ({ capture, engine, viewing })),
+  );
   const isDraggedOver = useFileDrop();
   const pickFiles = () => picker.current?.click();
   const actions = (
     <>
-      <ShareButton />
-      <ExportButton />
+      {viewing && engine && capture && !capture.isPreview && (
+        <viewing.CaptureActions key={capture.id} engine={engine} openFiles={openFiles} />
+      )}
       <IconButton icon={FolderOpen} label="Open" onClick={pickFiles}>
         Open
       </IconButton>
@@ -67,7 +56,13 @@ export function App() {
           event.target.value = '';
         }}
       />
-      <Workspace actions={actions} whenEmpty={<EmptyPage onPickFiles={pickFiles} />} />
+      {capture && viewing ? (
+        <viewing.Viewer capture={capture} actions={actions} />
+      ) : (
+        <Shell tools={actions}>
+          <EmptyPage onPickFiles={pickFiles} />
+        </Shell>
+      )}
       {isDraggedOver && <div className="drop-target">Drop to open</div>}
     </>
   );

@@ -2,6 +2,7 @@ import type { Remote } from 'comlink';
 import { create } from 'zustand';
 import type { Engine, Progress } from '../../workers/browser/engine.worker.ts';
 import type { Capture } from '../timeline/capture.ts';
+import type * as Viewing from './viewing.ts';
 
 export interface Loading {
   readonly title: string;
@@ -13,6 +14,7 @@ export interface AppState {
   readonly capture?: Capture;
   /** The worker that holds it. */
   readonly engine?: Remote<Engine>;
+  readonly viewing?: typeof Viewing;
   /** Whether the capture's first picture is complete. */
   readonly isDrawn: boolean;
   readonly loading?: Loading;

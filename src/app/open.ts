@@ -1,11 +1,10 @@
 import { proxy, type Remote } from 'comlink';
 import type { Engine, Progress } from '../../workers/browser/engine.worker.ts';
 import type { Queries } from '../../workers/query/queries.ts';
-import { followInAddress, IS_FRAMED, viewInAddress } from '../share/address.ts';
 import { keptFiles, libraryLoaded, queryFor, remember, useLibrary } from '../share/library.ts';
 import { capturesInLink } from '../share/links.ts';
-import { applyView, encodeView } from '../share/view-link.ts';
-import { type Capture, createCapture } from '../timeline/capture.ts';
+import { IS_FRAMED, viewInAddress } from '../share/place.ts';
+import type { Capture } from '../timeline/capture.ts';
 import { useApp } from './app-state.ts';
 import { type EngineThread, takeEngineThread } from './engine-thread.ts';
 import { droppedFiles } from './folders.ts';
@@ -14,6 +13,8 @@ interface Source {
   readonly title: string;
   /** The part of the address from `?` that stands for it. */
   readonly query: string;
+  /** Changes to the first view, as a link would spell them. */
+  readonly view?: string;
   read(
     engine: Remote<Engine>,
     onProgress: (progress: Progress) => void,
@@ -26,30 +27,16 @@ interface Source {
 let current:
   { query: string; capture: Capture; thread: EngineThread; following: AbortController } | undefined;
 
-async function captureIn(queries: Remote<Queries>, view: string, isPreview = false): Promise<Capture> {
-  const capture = createCapture(await queries.summary(), queries, isPreview);
-  await applyView(capture, view);
-  return capture;
-}
-
-/** The view asked for, with wherever the user has moved to in the preview. */
-function viewAfter(preview: Capture | undefined, asked: string): string {
-  if (!preview) return asked;
-  const link = new URLSearchParams(encodeView(preview.summary, preview.store.getState()));
-  const selection = new URLSearchParams(asked).get('sel');
-  if (selection) link.set('sel', selection);
-  return link.toString();
-}
-
 /** Each load has its own worker, so the open capture is untouched until the new one is whole. */
 async function load(source: Source): Promise<void> {
   useApp.getState().loading?.cancel();
   const { title, query } = source;
   const isInAddress = location.search === query;
-  const view = isInAddress ? viewInAddress() : '';
+  const view = isInAddress ? viewInAddress() : (source.view ?? '');
   const before = useApp.getState().capture;
   const thread = takeEngineThread();
-  let preview: Capture | undefined;
+  const fetching = import('./viewing.ts');
+  let viewNow = () => view;
   let isOver = false;
   function abandon(error?: string): void {
     thread.stop();
@@ -60,41 +47,54 @@ async function load(source: Source): Promise<void> {
     if (!isOver) useApp.setState({ loading: { title, progress, cancel: () => abandon() }, error: undefined });
   }
   async function showPreview(queries: Queries): Promise<void> {
-    const capture = await captureIn(queries as unknown as Remote<Queries>, view, true);
-    if (!isOver) useApp.setState({ capture: (preview = capture), isDrawn: false });
+    const viewing = await fetching;
+    const capture = await viewing.captureIn(queries as unknown as Remote<Queries>, view, true);
+    if (isOver) return;
+    viewNow = viewing.followPreview(capture, view);
+    useApp.setState({ capture, viewing, isDrawn: false });
   }
 
   showProgress();
   try {
-    const onPreview = before ? undefined : proxy((queries: Queries) => void showPreview(queries));
+    // A view that a preview cannot show waits for the whole capture.
+    const onPreview = before
+      ? undefined
+      : proxy((queries: Queries) => void showPreview(queries).catch(() => {}));
     const queries = await Promise.race([
       source.read(thread.engine, proxy(showProgress), onPreview),
       thread.died,
     ]);
-    const capture = await captureIn(queries, viewAfter(preview, view));
+    const viewing = await fetching;
+    const capture = await viewing.captureIn(queries, viewNow());
     if (isOver) return;
     isOver = true;
     current?.following.abort();
     current?.thread.stop();
     current = { query, capture, thread, following: new AbortController() };
     if (!isInAddress) history[IS_FRAMED ? 'replaceState' : 'pushState'](null, '', location.pathname + query);
-    followInAddress(capture, current.following.signal);
-    useApp.setState({ capture, engine: thread.engine, isDrawn: false, loading: undefined });
+    viewing.followInAddress(capture, current.following.signal);
+    useApp.setState({ capture, viewing, engine: thread.engine, isDrawn: false, loading: undefined });
     source.onOpen?.(capture.summary.title);
   } catch (error) {
     abandon((error as Error).message);
   }
 }
 
-function loadFiles(files: readonly File[], query: string, onOpen?: Source['onOpen']): void {
+function loadFiles(files: readonly File[], query: string, onOpen?: Source['onOpen'], view?: string): void {
   const title = files.length === 1 ? files[0].name.replace(/^\//, '') : `${files.length} files`;
-  void load({ title, query, onOpen, read: (engine, onProgress) => engine.open(files, onProgress) });
+  void load({
+    title,
+    query,
+    view,
+    onOpen,
+    read: (engine, onProgress, onPreview) => engine.open(files, onProgress, onPreview),
+  });
 }
 
-export function openFiles(files: readonly File[]): void {
+export function openFiles(files: readonly File[], view?: string): void {
   if (files.length === 0) return;
   const query = queryFor(files);
-  loadFiles(files, query, (title) => void remember(query, title, files));
+  loadFiles(files, query, (title) => void remember(query, title, files), view);
 }
 
 export async function openDropped(dropped: DataTransfer): Promise<void> {

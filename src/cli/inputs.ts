@@ -7,6 +7,7 @@ import type { CaptureFile } from '../../workers/load.ts';
 import { MAX_FILES, TOO_MANY_FILES } from '../../workers/load/archives.ts';
 import { companionEndings, siftFiles } from '../../workers/load/gather.ts';
 import { withoutCommonFolder } from '../../workers/load/names.ts';
+import { Unwrapped } from '../../workers/load/unwrap.ts';
 import { messageOf, Refusal } from '../../workers/refusal.ts';
 import { capturesInLink } from '../share/links.ts';
 import { fileSource } from './file-source.ts';
@@ -38,15 +39,23 @@ function isFile(path: string): Promise<boolean> {
 }
 
 /** Hidden folders and links to folders are not entered. One that cannot be read is listed, so that a notice names it. */
-async function filesIn(folder: string, found: string[] = []): Promise<string[]> {
+async function filesIn(folder: string, goesDeeper: boolean, found: string[] = []): Promise<string[]> {
   for (const entry of await readdir(folder, { withFileTypes: true })) {
     const path = join(folder, entry.name);
-    if (entry.isDirectory() && !entry.name.startsWith('.'))
-      await filesIn(path, found).catch(() => found.push(path));
+    if (goesDeeper && entry.isDirectory() && !entry.name.startsWith('.'))
+      await filesIn(path, true, found).catch(() => found.push(path));
     else if (await isFile(path)) found.push(path);
     if (found.length > MAX_FILES) throw new Refusal(TOO_MANY_FILES);
   }
   return found;
+}
+
+async function hasCapture(paths: readonly string[]): Promise<boolean> {
+  for (const path of paths.filter((one) => !basename(one).startsWith('.'))) {
+    const isCapture = async () => (await Unwrapped.of(fileSource(path))).format !== undefined;
+    if (await isCapture().catch(() => false)) return true;
+  }
+  return false;
 }
 
 /** The files that a profiler leaves beside a capture, under the same name. */
@@ -66,7 +75,9 @@ async function filesFor(input: string, named: ReadonlySet<string>): Promise<Reso
   }
   const kind = await stat(input);
   if (kind.isDirectory()) {
-    const found = await filesIn(input);
+    // The folders beside a run's captures tend to hold older runs.
+    const own = await filesIn(input, false);
+    const found = (await hasCapture(own)) ? own : await filesIn(input, true);
     if (found.length === 0) throw new Error('The folder holds no captures.');
     return found.map((location) => ({ location, folder: input }));
   }

@@ -20,6 +20,7 @@ import { Marks } from './Marks.tsx';
 import { Matches } from './Matches.tsx';
 import { MeasuredSpan } from './MeasuredSpan.tsx';
 import { isMemory, Memory } from './Memory.tsx';
+import { Metrics } from './Metrics.tsx';
 import { Flame } from './names/Flame.tsx';
 import { Statistics } from './names/Statistics.tsx';
 import { RangeDetails } from './RangeDetails.tsx';
@@ -55,6 +56,7 @@ const TABS: readonly { name: Tab; Body: ComponentType; needs?: (summary: Capture
   { name: 'Locks', Body: Locks, needs: hasTrack(({ role }) => role === 'locks') },
   { name: 'Memory', Body: Memory, needs: hasTrack(isMemory) },
   { name: 'Log', Body: Log, needs: hasTrack(({ role }) => role === 'log') },
+  { name: 'Metrics', Body: Metrics, needs: ({ hasMetrics }) => hasMetrics },
   { name: 'Marks', Body: Marks },
 ];
 

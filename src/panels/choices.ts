@@ -58,6 +58,7 @@ const CHOICES = {
     'Locks',
     'Memory',
     'Log',
+    'Metrics',
     'Marks',
   ]),
   leastSeverity: oneOf<Severity>('log', ['debug', 'info', 'warning', 'error']),
@@ -77,6 +78,13 @@ const CHOICES = {
   stepName: text('step'),
   comparesWholeRuns: flag('whole'),
   changesBy: oneOf('by', ['totalNs', 'selfNs']),
+  /** Which table, and `+` or `-` before the metric that it is sorted by. */
+  metricsTable: {
+    key: 'table',
+    read: (given: string | null) => Number(given) || 0,
+    write: (place: number) => String(place || ''),
+  },
+  metricsSort: { key: 'metric', read: (given: string | null) => given ?? '', write: (sort: string) => sort },
   changesShown: oneOf('only', ['all', 'new', 'gone']),
 };
 

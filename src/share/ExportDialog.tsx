@@ -1,10 +1,9 @@
 import './share.css';
 import type { Remote } from 'comlink';
-import { Download, X } from 'lucide-react';
+import { X } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { Engine } from '../../workers/browser/engine.worker.ts';
 import type { ExportEnding } from '../../workers/export/export.ts';
-import { useApp } from '../app/app-state.ts';
 import { IconButton } from '../app/IconButton.tsx';
 import { useCapture } from '../timeline/capture.ts';
 import { useChoices } from './choices.tsx';
@@ -47,7 +46,7 @@ function Picture() {
   );
 }
 
-function ExportDialog({
+export function ExportDialog({
   engine,
   onClose,
 }: {
@@ -103,19 +102,5 @@ function ExportDialog({
       </section>
       <Picture />
     </dialog>
-  );
-}
-
-export function ExportButton() {
-  const { capture, engine } = useApp();
-  const [openFor, setOpenFor] = useState<number>();
-  if (!capture || capture.isPreview || !engine) return null;
-  return (
-    <>
-      <IconButton icon={Download} label="Export" onClick={() => setOpenFor(capture.id)}>
-        Export
-      </IconButton>
-      {openFor === capture.id && <ExportDialog engine={engine} onClose={() => setOpenFor(undefined)} />}
-    </>
   );
 }

@@ -1,16 +1,11 @@
 // Keeps the address's `#` in step with a capture's view.
 import type { Capture } from '../timeline/capture.ts';
+import { IS_FRAMED, viewInAddress } from './place.ts';
 import { applyView, encodeView } from './view-link.ts';
 
 const PAUSE_MS = 250;
 /** A change to these is a step that Back undoes. */
 const PLACE_KEYS = ['t', 'sel', 'span'];
-
-export const IS_FRAMED = window.parent !== window;
-
-export function viewInAddress(): string {
-  return location.hash.slice(1);
-}
 
 function placeIn(view: string): string {
   const link = new URLSearchParams(view);

@@ -1,7 +1,7 @@
 // What this browser remembers: recent captures, and the shares made from it.
 import { createStore, del, get, set, update } from 'idb-keyval';
 import { create } from 'zustand';
-import { IS_FRAMED } from './address.ts';
+import { IS_FRAMED } from './place.ts';
 
 const MAX_RECENT = 8;
 /** Files up to this size are kept, so that a reload can open them again. */

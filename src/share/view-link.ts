@@ -15,6 +15,8 @@ const VERSION = '1';
 const MAX_SIZE_PX = 4000;
 /** With more files than this, each starts as one line. */
 const MAX_UNFOLDED_FILES = 8;
+/** With no timeline to show, the panel takes most of the page. */
+const METRICS_SIZES = '250_600';
 
 const markSchema = v.pipe(
   v.string(),
@@ -158,15 +160,16 @@ function framesIn({ summary, queries }: Capture, text: string | null) {
 
 function firstLink(summary: CaptureSummary): URLSearchParams {
   const files = filesIn(summary).map(({ key }) => key.slice(1));
-  return new URLSearchParams(
-    files.length > MAX_UNFOLDED_FILES ? { fold: joined(...files), tab: 'Ranks' } : {},
-  );
+  if (files.length > MAX_UNFOLDED_FILES) return new URLSearchParams({ fold: joined(...files), tab: 'Ranks' });
+  const hasOnlyMetrics = summary.hasMetrics && summary.tracks.length === 0;
+  return new URLSearchParams(hasOnlyMetrics ? { tab: 'Metrics', size: METRICS_SIZES } : {});
 }
 
-/** Puts a capture in the view that a link's text describes. Text of another version gives the first view. */
+/** Puts a capture in the view that a link's text describes. Text of another version gives the first view, and text of none changes it. */
 export async function applyView(capture: Capture, text: string): Promise<void> {
   const given = new URLSearchParams(text);
   const link = given.get('v') === VERSION ? given : firstLink(capture.summary);
+  if (!given.has('v')) for (const [key, value] of given) link.set(key, value);
   await applyArrangement(capture, link);
   const { summary, store } = capture;
   const [selection, linked, frames] = await Promise.all([

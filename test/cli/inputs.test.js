@@ -29,7 +29,13 @@ test('an .atp file brings the markers beside it, once', async () => {
   expect((await run(['stats', trace])).stderr).toMatch(/Also reading .*run\.amdtperfmarker/);
 });
 
-test('a folder is read with those inside it, and namesakes are told apart', async () => {
+test('a folder with captures of its own is not read deeper', async () => {
+  const folder = scratch();
+  for (const path of ['rank0.json', 'old/rank0.json']) folder.write(path, [X('a', 0, 1)]);
+  expect((await stats([folder.path])).counts.ranges).toBe(1);
+});
+
+test('a folder with none is read with those inside it, and namesakes are told apart', async () => {
   const folder = scratch();
   for (const node of ['n1', 'n0'])
     folder.write(`${node}/trace.json`, `{"traceEvents":[${JSON.stringify(X('a', 0, 1))}`);

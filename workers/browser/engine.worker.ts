@@ -4,7 +4,8 @@ import { hasMark } from '../bytes/text.ts';
 import type { ExportEnding } from '../export/export.ts';
 import type { SaveOptions } from '../export/repack.ts';
 import { type CaptureFile, loadTrace } from '../load.ts';
-import { type Queries, queriesOn } from '../query/queries.ts';
+import { firstLookAt } from '../load/first-look.ts';
+import type { Queries } from '../query/queries.ts';
 import { SAVED_MARK } from '../saved/mark.ts';
 import type { Trace } from '../trace/types.ts';
 import { fileAt } from './download.ts';
@@ -19,22 +20,36 @@ export interface Progress {
 
 /** The first picture has the link to itself, but for no longer than this. */
 const HEAD_START_MS = 1000;
+/** A read that is not half done by then shows the start of its first file meanwhile. */
+const FIRST_LOOK_MS = 300;
 
 let open: Trace | undefined;
 let saveCount = 0;
 
-function opened(trace: Trace) {
+/** The queries' code is fetched while the capture is read. */
+async function opened(reading: Promise<Trace>) {
+  const [trace, { queriesOn }] = await Promise.all([reading, import('../query/queries.ts')]);
   open = trace;
   return proxy(queriesOn(trace, (shifted) => (open = shifted)));
 }
 
 async function preview(location: BrowserLocation, onPreview: (queries: Queries) => void): Promise<void> {
-  if (location instanceof Blob || !hasMark(location.start, SAVED_MARK)) return;
   const { previewOf } = await import('../saved/preview.ts');
   const { promise: drawn, resolve } = Promise.withResolvers<void>();
   onPreview(proxy(await previewOf(browserSource(location), resolve)));
   setTimeout(resolve, HEAD_START_MS);
   await drawn;
+}
+
+async function firstLook(
+  file: CaptureFile<BrowserLocation>,
+  onPreview: (queries: Queries) => void,
+): Promise<void> {
+  const [trace, { queriesOn }] = await Promise.all([
+    firstLookAt(file, browserHost),
+    import('../query/queries.ts'),
+  ]);
+  if (trace.tracks.length > 0 && !open) onPreview(proxy(queriesOn(trace)));
 }
 
 type Report = (fraction: number) => void;
@@ -70,14 +85,29 @@ const engine = {
           : await fileAt(input, reporter('Downloading')),
       );
     }
+    const [first] = files;
+    const { location } = first;
+    const isSavedLink =
+      files.length === 1 && !(location instanceof Blob) && hasMark(location.start, SAVED_MARK);
     // Whatever stops a preview stops the full read too, which says so properly.
-    if (onPreview && files.length === 1) await preview(files[0].location, onPreview).catch(() => {});
-    return opened(await loadTrace(files, browserHost, { onProgress: reporter('Reading') }));
+    if (onPreview && isSavedLink) await preview(location, onPreview).catch(() => {});
+    const timer =
+      onPreview && !isSavedLink
+        ? setTimeout(() => void firstLook(first, onPreview).catch(() => {}), FIRST_LOOK_MS)
+        : undefined;
+    const report = reporter('Reading');
+    function onReading(fraction: number): void {
+      if (fraction > 0.5) clearTimeout(timer);
+      report(fraction);
+    }
+    return opened(
+      loadTrace(files, browserHost, { onProgress: onReading }).finally(() => clearTimeout(timer)),
+    );
   },
 
   async openDemo() {
     const { demoTrace } = await import('../demo/index.ts');
-    return opened(await demoTrace());
+    return opened(demoTrace());
   },
 
   save: (options: SaveOptions, onProgress: Report) =>

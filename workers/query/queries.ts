@@ -8,6 +8,7 @@ import { type FrameSource, framesOf, frameSuggestions } from './frames.ts';
 import { ownershipFor } from './gpu/links.ts';
 import type { Direction } from './locate.ts';
 import { type LogRequest, logOf } from './log.ts';
+import { type MetricsRequest, metricsTree } from './metrics.ts';
 import { overviewOf } from './overview.ts';
 import { paced, type Work } from './pacing.ts';
 import { Paints } from './paint.ts';
@@ -75,6 +76,7 @@ export function queriesOn(opened: Trace, onShift?: (trace: Trace) => void) {
     neighbour: (range: RangeIndex, direction: Direction) => viewed.neighbour(range, direction),
     frames: (source: FrameSource) => framesOf(viewed.trace, source),
     frameSuggestions: () => frameSuggestions(viewed.trace),
+    metrics: (request: MetricsRequest) => metricsTree(viewed.trace, request),
     logPage: (request: LogRequest) => logOf(viewed.trace).page(request),
     arrowsIn: (span: TimeSpan) => arrowsIn(viewed.trace, span),
     /** Later scenes dim what does not match. It gives nothing if a later search overtakes it. */

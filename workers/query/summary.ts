@@ -35,6 +35,7 @@ export interface CaptureSummary {
   readonly maskBits: bigint;
   readonly counts: Counts;
   readonly hasGpuWork: boolean;
+  readonly hasMetrics: boolean;
   readonly hasRanks: boolean;
   readonly sharesClock: boolean;
   readonly notices: readonly Notice[];
@@ -99,6 +100,7 @@ export function summaryOf(trace: Trace, projected = trace): CaptureSummary {
     maskBits: trace.labels.styles.reduce((bits, { mask }) => bits | BigInt(mask ?? 0), 0n),
     counts: countsOf(trace),
     hasGpuWork: gpuWorkOf(trace).length > 0,
+    hasMetrics: trace.metrics.length > 0,
     hasRanks: hasRanks(trace),
     sharesClock: sharesClock(trace),
     notices,

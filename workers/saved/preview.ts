@@ -7,6 +7,7 @@ import { cached } from '../cached.ts';
 import { type Grid, gridEndNs } from '../query/lane-window.ts';
 import { Paints } from '../query/paint.ts';
 import { type Queries, queriesOn } from '../query/queries.ts';
+import { filesOf } from '../query/ranks/files.ts';
 import { buffersOfScene, SceneMaker, type SceneRequest } from '../query/scene.ts';
 import { ArgsStore } from '../trace/args.ts';
 import { assemble } from '../trace/assemble.ts';
@@ -210,14 +211,20 @@ export async function previewOf(source: ByteSource, onScene: () => void): Promis
 
   const scenes = new SceneMaker(new Paints(labels));
   const queries = queriesOn(coarse);
+  const summary = () => ({ ...queries.summary(), counts: head.counts, firstView: head.firstView });
   return {
     ...queries,
-    summary: () => ({ ...queries.summary(), counts: head.counts, firstView: head.firstView }),
+    summary,
     async scene(request) {
       // The full read that follows reports whatever went wrong.
       const scene = scenes.make(request, await traceFor(request).catch(() => coarse));
       onScene();
       return transfer(scene, buffersOfScene(scene));
+    },
+    arrange(arrangement) {
+      if (filesOf(coarse).some(({ key, shiftNs }) => arrangement.shifts[key] !== shiftNs))
+        throw new Error('The blocks lie where they were saved.');
+      return summary();
     },
     rangeAt: () => undefined,
     rangeStarting: () => undefined,

@@ -50,5 +50,7 @@ export async function runStats(inputs: readonly string[], flags: StatsFlags): Pr
   );
   const counts = countsOf(trace);
   if (flags.json) return print(jsonWithRows({ counts, notices: trace.notices }, 'names', statistics.listed));
+  if (trace.metrics.length > 0)
+    process.stderr.write('It holds range metrics, which the page shows in its Metrics tab.\n');
   return print(flags.csv ? asCsv(statistics) : asText(counts, statistics));
 }

@@ -1,11 +1,8 @@
 import { AlignStartVertical, Spline } from 'lucide-react';
-import type { ReactNode } from 'react';
 import { ALIGNMENT_TITLES } from '../reports/ranks.ts';
 import { filesIn } from '../timeline/arrangement.ts';
-import { type Capture, useCapture, useView } from '../timeline/capture.ts';
-import { Help } from './Help.tsx';
+import { useCapture, useView } from '../timeline/capture.ts';
 import { IconButton } from './IconButton.tsx';
-import logo from './logo.svg';
 import { MaskFilter } from './MaskFilter.tsx';
 import { Notices } from './Notices.tsx';
 import { SearchBox } from './SearchBox.tsx';
@@ -37,25 +34,14 @@ function AlignmentNote() {
   );
 }
 
-export function TopBar({ capture, children }: { readonly capture?: Capture; readonly children: ReactNode }) {
+export function CaptureTools() {
   return (
-    <header className="top-bar">
-      <span className="brand">
-        <img src={logo} alt="" width={20} height={20} />
-        Rangescope
-      </span>
-      <span className="capture-title ellipsis">{capture?.summary.title}</span>
-      {capture && !capture.isPreview && (
-        <div className="capture-tools" key={capture.id}>
-          <SearchBox />
-          <AlignmentNote />
-          <MaskFilter />
-          <FlowsToggle />
-          <Notices />
-        </div>
-      )}
-      {children}
-      <Help />
-    </header>
+    <>
+      <SearchBox />
+      <AlignmentNote />
+      <MaskFilter />
+      <FlowsToggle />
+      <Notices />
+    </>
   );
 }

@@ -1,0 +1,33 @@
+import './app.css';
+import type { ReactNode } from 'react';
+import { Help } from './Help.tsx';
+import { ErrorBanner, LoadingCard } from './LoadStatus.tsx';
+import logo from './logo.svg';
+
+/** What is there with or without a capture. `tools` go in the top bar. */
+export function Shell({
+  title,
+  tools,
+  children,
+}: {
+  readonly title?: string;
+  readonly tools?: ReactNode;
+  readonly children?: ReactNode;
+}) {
+  return (
+    <>
+      <header className="top-bar">
+        <span className="brand">
+          <img src={logo} alt="" width={20} height={20} />
+          Rangescope
+        </span>
+        <span className="capture-title ellipsis">{title}</span>
+        {tools}
+        <Help />
+      </header>
+      <ErrorBanner />
+      <main>{children}</main>
+      <LoadingCard />
+    </>
+  );
+}

@@ -1,0 +1,31 @@
+import { Fragment, type ReactNode } from 'react';
+import { Panel } from '../panels/Panel.tsx';
+import { type Capture, CaptureContext } from '../timeline/capture.ts';
+import { Timeline } from '../timeline/Timeline.tsx';
+import { useApp } from './app-state.ts';
+import { CaptureTools } from './CaptureTools.tsx';
+import { Shell } from './Shell.tsx';
+
+function markDrawn(): void {
+  useApp.setState({ isDrawn: true });
+}
+
+/** An open capture. `actions` go in the top bar. */
+export function Viewer({ capture, actions }: { readonly capture: Capture; readonly actions?: ReactNode }) {
+  const tools = (
+    <>
+      {!capture.isPreview && <CaptureTools key={capture.id} />}
+      {actions}
+    </>
+  );
+  return (
+    <CaptureContext value={capture}>
+      <Shell title={capture.summary.title} tools={tools}>
+        <Fragment key={capture.id}>
+          <Timeline onDrawn={markDrawn} />
+          <Panel />
+        </Fragment>
+      </Shell>
+    </CaptureContext>
+  );
+}

@@ -1,0 +1,30 @@
+// All that the page needs only once there is a capture. It is fetched while the first one is read.
+import type { Remote } from 'comlink';
+import type { Queries } from '../../workers/query/queries.ts';
+import { applyView, encodeView } from '../share/view-link.ts';
+import { type Capture, createCapture } from '../timeline/capture.ts';
+
+export { followInAddress } from '../share/address.ts';
+export { CaptureActions } from './CaptureActions.tsx';
+export { Viewer } from './Viewer.tsx';
+
+export async function captureIn(queries: Remote<Queries>, view: string, isPreview = false): Promise<Capture> {
+  const capture = createCapture(await queries.summary(), queries, isPreview);
+  await applyView(capture, view);
+  return capture;
+}
+
+/** Gives a function for the view asked for, with whatever the user has changed in the preview by then. */
+export function followPreview({ store }: Capture, asked: string): () => string {
+  const linkNow = () => new URLSearchParams(encodeView(store.getState().summary, store.getState()));
+  const first = linkNow();
+  return () => {
+    const [now, link] = [linkNow(), new URLSearchParams(asked)];
+    const keys = [...new Set([...first.keys(), ...now.keys()])];
+    for (const key of keys.filter((one) => first.getAll(one).join() !== now.getAll(one).join())) {
+      link.delete(key);
+      for (const value of now.getAll(key)) link.append(key, value);
+    }
+    return link.toString();
+  };
+}

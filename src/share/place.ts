@@ -1,0 +1,6 @@
+// Where the page finds itself.
+export const IS_FRAMED = window.parent !== window;
+
+export function viewInAddress(): string {
+  return location.hash.slice(1);
+}
