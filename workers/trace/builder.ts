@@ -1,5 +1,6 @@
 import { ByteTable, type PackedBytes } from '../bytes/byte-table.ts';
 import { type ArgsPage, ArgsWriter } from './args.ts';
+import { Edges, type EdgeTimes } from './edges.ts';
 import { Labels, type PackedLabels } from './labels.ts';
 import { CLOSING, FAMILY, type KeyId, type Link, linkOf } from './links.ts';
 import { Notices } from './notices.ts';
@@ -40,6 +41,7 @@ export interface Part {
   readonly args: readonly ArgsPage[];
   readonly notices: readonly Notice[];
   readonly metrics: readonly MetricTable[];
+  readonly edgeTimes: readonly (EdgeTimes | undefined)[];
   readonly rows: readonly (readonly Chunk[])[];
 }
 
@@ -53,7 +55,7 @@ export class TraceBuilder {
   readonly clock: Clock = {};
   readonly metrics: MetricTable[] = [];
   readonly ranges = new Rows();
-  readonly edges = new Rows();
+  readonly edges = new Edges(this.labels);
   readonly asyncEdges = new Rows();
   readonly flowPoints = new Rows();
   readonly samples = new Rows();
@@ -65,7 +67,7 @@ export class TraceBuilder {
   readonly gpuCalls = new Rows();
   private readonly allRows = [
     this.ranges,
-    this.edges,
+    this.edges.rows,
     this.asyncEdges,
     this.flowPoints,
     this.samples,
@@ -88,12 +90,12 @@ export class TraceBuilder {
 
   /** Where a begin and its end both give a `check` other than 0, they should agree. */
   begin(track: TrackId, timeNs: number, label: LabelId, args: ArgsRef = 0, link: Link = 0, check = 0): void {
-    this.edges.add(track, timeNs, check, label, args, link);
+    this.edges.begin(track, timeNs, label, args, link, check);
   }
 
   /** Ends the track's innermost open range of that name, or its innermost if the label has no name. */
   end(track: TrackId, timeNs: number, label: LabelId = 0, args: ArgsRef = 0, check = 0): void {
-    this.edges.add(track, timeNs, check, label, args, CLOSING);
+    this.edges.end(track, timeNs, label, args, check);
   }
 
   /** Begins a range that pairs by its key. It nests by its key too, unless `role` is 0. */
@@ -156,6 +158,13 @@ export class TraceBuilder {
     for (const rows of this.allRows) rows.relabel(labels);
   }
 
+  /** Moves each row on track `n` to `tracks[n]`. */
+  retrack(tracks: Uint32Array): void {
+    for (const { track, length } of this.allRows.flatMap(({ chunks }) => chunks))
+      for (let row = 0; row < length; row++) track[row] = tracks[track[row]];
+    this.edges.retrack(tracks);
+  }
+
   shift(byNs: number): void {
     for (const rows of this.allRows) rows.shift(byNs);
   }
@@ -168,6 +177,7 @@ export class TraceBuilder {
       args: this.args.seal(),
       notices: this.notices.list(),
       metrics: this.metrics,
+      edgeTimes: this.edges.times,
       rows: this.allRows.map((rows) => rows.chunks),
     };
   }
@@ -182,6 +192,7 @@ export class TraceBuilder {
       argsShift: this.args.absorb(part.args),
     };
     this.allRows.forEach((rows, i) => rows.absorb(part.rows[i], translation));
+    this.edges.follow(part.edgeTimes, translation.tracks);
     for (const notice of part.notices) this.notices.add(notice, notice.count);
     this.metrics.push(...part.metrics);
   }

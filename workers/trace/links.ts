@@ -14,6 +14,9 @@ export const FAMILY = 3;
 export const CLOSING = 4;
 /** A range that is never a parent or a child. */
 export const ALONE = 5;
+/** A begin that has its duration already, from an end with no name or with its own. */
+export const CLOSED = 6;
+export const CLOSED_BY_NAME = 7;
 
 /** A flow point's role is one of these three, plus how it finds its range. */
 export const FLOW_START = 1;

@@ -1,6 +1,6 @@
 import { type TraceBuilder, UNFINISHED } from './builder.ts';
 import type { NameId } from './labels.ts';
-import { CLOSING, keyOf, roleOf } from './links.ts';
+import { CLOSED, CLOSED_BY_NAME, CLOSING, keyOf, roleOf } from './links.ts';
 import type { NoticeText } from './notices.ts';
 import { type Chunk, MAX_CHUNK_ROWS, type Rows } from './rows.ts';
 
@@ -67,6 +67,8 @@ class OpenRanges {
 
 /** Turns chunks of edges into chunks of ranges in place: each begin gets its duration, and the ends go. */
 class Pairer {
+  /** Of the edges that had rows. */
+  latestNs = -Infinity;
   private readonly stacks: (OpenRanges | undefined)[];
   /** Async ids come and go by the million, so emptied stacks are used again. */
   private readonly spareStacks: OpenRanges[] = [];
@@ -89,18 +91,21 @@ class Pairer {
     for (let row = 0; row < length; row++) {
       const id = byKey ? keyOf(link[row]) : track[row];
       const stack = stacks[id];
+      const isClosed = link[row] === CLOSED || link[row] === CLOSED_BY_NAME;
+      if (!isClosed && timeNs[row] > this.latestNs) this.latestNs = timeNs[row];
       if (roleOf(link[row]) !== CLOSING) {
-        (stack ?? (stacks[id] = spareStacks.pop() ?? new OpenRanges())).open(
-          chunkIndex * MAX_CHUNK_ROWS + kept,
-          nameIds[label[row]],
-          value[row],
-        );
+        if (!isClosed)
+          (stack ?? (stacks[id] = spareStacks.pop() ?? new OpenRanges())).open(
+            chunkIndex * MAX_CHUNK_ROWS + kept,
+            nameIds[label[row]],
+            value[row],
+          );
         track[kept] = track[row];
         timeNs[kept] = timeNs[row];
         label[kept] = label[row];
-        link[kept] = link[row];
+        link[kept] = isClosed ? 0 : link[row];
         if (args[kept] !== args[row]) args[kept] = args[row];
-        value[kept++] = UNFINISHED;
+        value[kept++] = isClosed ? value[row] : UNFINISHED;
       } else if (stack) {
         this.end(stack, chunk, row, nameIds[label[row]]);
         if (stack.depth > 0) continue;
@@ -128,30 +133,33 @@ class Pairer {
   }
 }
 
-/** Notes each stack's latest time, and returns whether no edge came before the one read ahead of it. */
-function keepsOrder({ track, timeNs, link, length }: Chunk, byKey: boolean, latestNs: Float64Array): boolean {
-  let isInOrder = true;
+/** Notes each key's latest time, and returns whether no edge came before the one read ahead of it. */
+function keepsOrder({ timeNs, link, length }: Chunk, latestNs: Float64Array): boolean {
   for (let row = 0; row < length; row++) {
-    const id = byKey ? keyOf(link[row]) : track[row];
-    if (timeNs[row] >= latestNs[id]) latestNs[id] = timeNs[row];
-    else isInOrder = false;
+    if (timeNs[row] < latestNs[keyOf(link[row])]) return false;
+    latestNs[keyOf(link[row])] = timeNs[row];
   }
-  return isInOrder;
+  return true;
 }
 
+/** The edges must be in time order. Returns the time of the last. */
 function pair(builder: TraceBuilder, edges: Rows, byKey: boolean): number {
-  if (edges.chunks.length === 0) return -Infinity;
-  const latestNs = new Float64Array(byKey ? builder.keys.size : builder.tracks.specs.length).fill(-Infinity);
-  const areInOrder = edges.chunks.map((chunk) => keepsOrder(chunk, byKey, latestNs));
-  if (areInOrder.includes(false)) edges.sortByTime();
   const chunks = edges.takeChunks();
-  const pairer = new Pairer(builder, chunks, byKey, latestNs.length);
+  if (chunks.length === 0) return -Infinity;
+  const pairer = new Pairer(builder, chunks, byKey, byKey ? builder.keys.size : builder.tracks.specs.length);
   chunks.forEach((_, index) => pairer.pairChunk(index));
   builder.ranges.append(chunks);
-  return latestNs.reduce((a, b) => Math.max(a, b));
+  return pairer.latestNs;
 }
 
-/** Turns the builder's begins and ends into ranges, and returns the time of the last of them. */
+/** Turns the builder's begins and ends into ranges, and returns the time of the last that had a row. */
 export function pairEdges(builder: TraceBuilder): number {
-  return Math.max(pair(builder, builder.edges, false), pair(builder, builder.asyncEdges, true));
+  const { edges, asyncEdges } = builder;
+  if (edges.times.some((times) => times?.isInOrder === false)) {
+    edges.reopen();
+    edges.rows.sortByTime();
+  }
+  const latestNs = new Float64Array(asyncEdges.chunks.length > 0 ? builder.keys.size : 0).fill(-Infinity);
+  if (!asyncEdges.chunks.every((chunk) => keepsOrder(chunk, latestNs))) asyncEdges.sortByTime();
+  return Math.max(pair(builder, edges.rows, false), pair(builder, asyncEdges, true));
 }

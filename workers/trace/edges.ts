@@ -1,0 +1,120 @@
+import type { Labels } from './labels.ts';
+import { CLOSED, CLOSED_BY_NAME, CLOSING, type Link } from './links.ts';
+import { MAX_CHUNK_ROWS, Rows } from './rows.ts';
+import type { ArgsRef, LabelId, TrackId } from './types.ts';
+
+/** What is known of one track's edges. */
+export interface EdgeTimes {
+  readonly firstNs: number;
+  latestNs: number;
+  isInOrder: boolean;
+}
+
+interface OpenTrack extends EdgeTimes {
+  /** The places of the begins that an end could close at once, outermost first. */
+  readonly open: number[];
+  endsWithBegin: boolean;
+}
+
+function newTrack(firstNs: number): OpenTrack {
+  return { firstNs, latestNs: firstNs, isInOrder: true, open: [], endsWithBegin: false };
+}
+
+/**
+ * The begins and ends on tracks. An end that plainly closes the innermost begin takes no row, and gives the
+ * begin its duration: that halves the memory, and does the work on whichever thread is reading. `pairEdges`
+ * does the rest. Such an end never shares its time with an edge inside its range, so if the edges turn out
+ * to need sorting, `reopen` can put it back where the sort would have.
+ */
+export class Edges {
+  readonly rows = new Rows();
+  private tracks: (OpenTrack | undefined)[] = [];
+
+  constructor(private readonly labels: Labels) {}
+
+  get times(): readonly (EdgeTimes | undefined)[] {
+    return this.tracks;
+  }
+
+  begin(track: TrackId, timeNs: number, label: LabelId, args: ArgsRef, link: Link, check: number): void {
+    const state = this.reach(track, timeNs);
+    this.rows.add(track, timeNs, check, label, args, link);
+    const { chunks } = this.rows;
+    state.open.push((chunks.length - 1) * MAX_CHUNK_ROWS + chunks[chunks.length - 1].length - 1);
+    state.endsWithBegin = true;
+  }
+
+  end(track: TrackId, timeNs: number, label: LabelId, args: ArgsRef, check: number): void {
+    const before = this.tracks[track];
+    const isApart = before !== undefined && (timeNs > before.latestNs || before.endsWithBegin);
+    const state = this.reach(track, timeNs);
+    const place = state.open.pop();
+    state.endsWithBegin = false;
+    if (place !== undefined) {
+      const begins = this.rows.chunks[Math.floor(place / MAX_CHUNK_ROWS)];
+      const row = place % MAX_CHUNK_ROWS;
+      const { nameIds } = this.labels;
+      const name = nameIds[label];
+      const hasNothingElse = args === 0 && check === 0 && begins.value[row] === 0 && begins.link[row] === 0;
+      if (name !== 0 && name !== nameIds[begins.label[row]]) {
+        state.open.length = 0;
+      } else if (isApart && hasNothingElse && state.isInOrder) {
+        begins.value[row] = timeNs - begins.timeNs[row];
+        begins.link[row] = name === 0 ? CLOSED : CLOSED_BY_NAME;
+        return;
+      }
+    }
+    this.rows.add(track, timeNs, check, label, args, CLOSING);
+  }
+
+  /** Notes the times of edges that follow these, and that are `tracks[n]` here where they were track `n`. */
+  follow(times: Edges['times'], tracks: Uint32Array): void {
+    times.forEach((later, from) => {
+      if (!later) return;
+      const state = this.reach(tracks[from], later.firstNs);
+      state.latestNs = Math.max(state.latestNs, later.latestNs);
+      state.isInOrder &&= later.isInOrder;
+      state.open.length = 0;
+    });
+  }
+
+  /** Each track `n` has become `tracks[n]`. */
+  retrack(tracks: Uint32Array): void {
+    const { times } = this;
+    this.tracks = [];
+    this.follow(times, tracks);
+  }
+
+  /** Gives every end a row again. */
+  reopen(): void {
+    for (const { track, timeNs, value, label, args, link, length } of this.rows.takeChunks()) {
+      for (let row = 0; row < length; row++) {
+        const isClosed = link[row] === CLOSED || link[row] === CLOSED_BY_NAME;
+        this.rows.add(
+          track[row],
+          timeNs[row],
+          isClosed ? 0 : value[row],
+          label[row],
+          args[row],
+          isClosed ? 0 : link[row],
+        );
+        if (isClosed)
+          this.rows.add(
+            track[row],
+            timeNs[row] + value[row],
+            0,
+            link[row] === CLOSED ? 0 : label[row],
+            0,
+            CLOSING,
+          );
+      }
+    }
+  }
+
+  private reach(track: TrackId, timeNs: number): OpenTrack {
+    const state = (this.tracks[track] ??= newTrack(timeNs));
+    if (timeNs >= state.latestNs) state.latestNs = timeNs;
+    else state.isInOrder = false;
+    return state;
+  }
+}
