@@ -4,12 +4,14 @@ import type { HelperApi } from './host.ts';
 import { JSON_DIALECTS } from './import/formats.ts';
 import { scanSlice } from './import/json/slices.ts';
 import { combinable, readCapture } from './load/read.ts';
-import { sourceAt } from './load/unwrap.ts';
+import { type Piece, piecesOf } from './load/unpack-apart.ts';
+import { sourceAt, unwrap } from './load/unwrap.ts';
 import { settled } from './trace/align.ts';
 import { buffersOf } from './trace/builder.ts';
 
 /** What a helper thread exposes through Comlink. */
 export function helperApi<Location>(open: (location: Location) => ByteSource): HelperApi<Location> {
+  let unpacking: { round: number; pieces: AsyncGenerator<Piece> } | undefined;
   return {
     async scanSlice(place, job) {
       const dialect = JSON_DIALECTS.find(({ name }) => name === job.dialect)!;
@@ -21,6 +23,15 @@ export function helperApi<Location>(open: (location: Location) => ByteSource): H
       const { name, builder } = combinable(capture.name, await readCapture(capture, open, onProgress));
       const file = { name, ...settled(builder) };
       return transfer(file, buffersOf(file.part));
+    },
+
+    async unpack(place, round) {
+      if (unpacking?.round !== round) {
+        void unpacking?.pieces.return(undefined);
+        unpacking = { round, pieces: piecesOf(unwrap(place, open)) };
+      }
+      const piece = (await unpacking.pieces.next()).value as Piece;
+      return transfer(piece, piece.bytes ? [piece.bytes.buffer] : []);
     },
   };
 }

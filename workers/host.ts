@@ -1,6 +1,7 @@
 import { proxy } from 'comlink';
 import type { ByteSource, Chunks } from './bytes/source.ts';
 import type { SliceJob, SliceResult } from './import/json/slices.ts';
+import type { Piece } from './load/unpack-apart.ts';
 import type { Place } from './load/unwrap.ts';
 import type { ReadFile } from './trace/align.ts';
 
@@ -11,10 +12,12 @@ export interface Capture<Location> {
   readonly companions: readonly Place<Location>[];
 }
 
-/** What a helper thread does: it scans a slice of a large file, or reads the whole of one among several. */
+/** What a helper thread does: it scans a slice of a large file, unpacks one, or reads the whole of one among several. */
 export interface HelperApi<Location> {
   scanSlice(place: Place<Location>, job: SliceJob): Promise<SliceResult>;
   readCapture(capture: Capture<Location>, onProgress: (fraction: number) => void): Promise<ReadFile>;
+  /** The next piece of a compressed file. A new `round` starts from the top. */
+  unpack(place: Place<Location>, round: number): Promise<Piece>;
 }
 
 export interface Helper<Location> extends HelperApi<Location> {
@@ -43,6 +46,7 @@ export function helperOver<Location>(
     scanSlice: (place, job) => Promise.race([remote.scanSlice(place, job), died]),
     readCapture: (capture, onProgress) =>
       Promise.race([remote.readCapture(capture, proxy(onProgress)), died]),
+    unpack: (place, round) => Promise.race([remote.unpack(place, round), died]),
     stop,
   };
 }

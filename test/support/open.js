@@ -16,6 +16,7 @@ export function openNamed(entries, { chunkBytes, sliceBytes } = {}) {
   const helper = {
     scanSlice: async (...job) => structuredClone(await api.scanSlice(...job)),
     readCapture: async (...job) => structuredClone(await api.readCapture(...job)),
+    unpack: async (...job) => structuredClone(await api.unpack(...job)),
     stop() {},
   };
   const spool = (chunks) => firstBytes(chunks, Infinity);

@@ -6,14 +6,16 @@ import { Refusal } from '../refusal.ts';
 import { TraceBuilder } from '../trace/builder.ts';
 import { replay } from '../trace/replay.ts';
 import type { Trace } from '../trace/types.ts';
+import { chunksFrom, type StartUnpacking } from './unpack-apart.ts';
 import { noticeOf, unwrap, type Unwrapped } from './unwrap.ts';
 
-/** Without `slicing`, the capture is read on this thread alone. */
+/** Without the last two, the capture is read on this thread alone. */
 export async function readCapture<Location>(
   { place, companions }: Capture<Location>,
   open: (location: Location) => ByteSource,
   onProgress: (fraction: number) => void,
   slicing?: Omit<Slicing, 'source'>,
+  startUnpacking?: StartUnpacking,
 ): Promise<TraceBuilder | Trace> {
   const files = await Promise.all([place, ...companions].map((one) => unwrap(one, open)));
   const [main, ...others] = files;
@@ -21,7 +23,11 @@ export async function readCapture<Location>(
   if (!format) throw new Refusal(main.whyUnreadable());
   const streams: Chunks[] = [];
   function inputOf(file: Unwrapped, reportProgress: Input['reportProgress']): Input {
-    const chunks = () => streams[streams.push(file.chunks(reportProgress)) - 1];
+    const newStream = () =>
+      file === main && startUnpacking
+        ? chunksFrom(startUnpacking, file, reportProgress)
+        : file.chunks(reportProgress);
+    const chunks = () => streams[streams.push(newStream()) - 1];
     return {
       head: file.head,
       chunks,

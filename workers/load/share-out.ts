@@ -1,5 +1,6 @@
 // Spreads the reading of captures over the cores.
 import type { Capture, Helper, Host } from '../host.ts';
+import type { SliceJob } from '../import/json/slices.ts';
 import type { ReadFile } from '../trace/align.ts';
 import type { TraceBuilder } from '../trace/builder.ts';
 import type { Trace } from '../trace/types.ts';
@@ -19,6 +20,7 @@ function weightOf({ file }: Job<unknown>): number {
 export class Readers<Location> {
   private readonly helpers: Helper<Location>[] = [];
   private readonly cores: number;
+  private rounds = 0;
 
   constructor(
     private readonly host: Host<Location>,
@@ -27,13 +29,24 @@ export class Readers<Location> {
     this.cores = Math.min(host.cores, MAX_HELPERS);
   }
 
-  /** Reads on this thread, with helpers for the slices of a large file. */
-  readOne(capture: Capture<Location>, onProgress: (fraction: number) => void): Promise<TraceBuilder | Trace> {
-    return readCapture(capture, (location) => this.host.open(location), onProgress, {
-      sliceBytes: this.sliceBytes,
-      startScanners: (most) =>
-        this.start(most).map((helper) => (job) => helper.scanSlice(capture.place, job)),
-    });
+  /** Reads on this thread, with helpers to scan the slices of a large file or to unpack it. */
+  readOne(job: Job<Location>, onProgress: (fraction: number) => void): Promise<TraceBuilder | Trace> {
+    const { place, file } = job;
+    const { sliceBytes } = this;
+    const startScanners = (most: number) =>
+      this.start(most).map((helper) => (slice: SliceJob) => helper.scanSlice(place, slice));
+    const startUnpacking = () => {
+      const [[helper], round] = [this.start(1), ++this.rounds];
+      return () => helper.unpack(place, round);
+    };
+    const unpacksApart = file.isPacked && this.cores > 1 && weightOf(job) > sliceBytes;
+    return readCapture(
+      job,
+      (location) => this.host.open(location),
+      onProgress,
+      { sliceBytes, startScanners },
+      unpacksApart ? startUnpacking : undefined,
+    );
   }
 
   /** Keeps the order of the jobs. One that fails is left out, unless `onFailure` throws. */
@@ -62,7 +75,7 @@ export class Readers<Location> {
 
     const whole = this.forHelpers(jobs, total);
     for (const job of jobs.filter((one) => !whole.has(one)))
-      await run(job, async (capture, report) => combinable(job.name, await this.readOne(capture, report)));
+      await run(job, async (_, report) => combinable(job.name, await this.readOne(job, report)));
     const queue = whole.values();
     await Promise.all(
       this.start(whole.size).map(async (helper) => {
