@@ -19,6 +19,23 @@ export class VarintReader {
 
   /** Reads one varint as a signed 64-bit number, exact up to 2^53. */
   next(): number {
+    this.skipVarint();
+    return this.high * 2 ** 32 + (this.low >>> 0);
+  }
+
+  /** Passes one varint, leaving it in `low` and `high`. It is small, so that it is inlined. */
+  protected skipVarint(): void {
+    const byte = this.bytes[this.at];
+    if (byte < 128) {
+      this.at++;
+      this.low = byte;
+      this.high = 0;
+    } else {
+      this.skipLongVarint();
+    }
+  }
+
+  private skipLongVarint(): void {
     const { bytes } = this;
     let at = this.at;
     let low = 0;
@@ -34,20 +51,113 @@ export class VarintReader {
     this.at = at;
     this.low = low;
     this.high = high;
-    return high * 2 ** 32 + (low >>> 0);
   }
 }
 
-const MAX_FIELD = 127;
+/** A field's tag is its number and its wire type. */
+export const varintTag = (field: number) => field * 8 + VARINT;
+export const fixed64Tag = (field: number) => field * 8 + FIXED_64;
+export const delimitedTag = (field: number) => field * 8 + DELIMITED;
+
+const wide = new DataView(new ArrayBuffer(8));
+
+/** The 8 bytes of a 64-bit value, little-endian. They are valid until the next call. */
+export function wideBytes(high: number, low: number): DataView {
+  wide.setInt32(0, low, true);
+  wide.setInt32(4, high, true);
+  return wide;
+}
+
+/** Walks a message's fields in order. The current value is in `low` and `high`, or from `start` to `end`. */
+export class Fields extends VarintReader {
+  view = viewOf(this.bytes);
+  start = 0;
+  end = 0;
+  private limit = 0;
+
+  constructor() {
+    super(new Uint8Array());
+  }
+
+  open(bytes: Uint8Array, start = 0, end = bytes.length): this {
+    if (bytes !== this.bytes) {
+      this.bytes = bytes;
+      this.view = viewOf(bytes);
+    }
+    this.at = start;
+    this.limit = end;
+    return this;
+  }
+
+  /** Opens the message in `parent`'s current field. */
+  enter(parent: Fields): this {
+    return this.open(parent.bytes, parent.start, parent.end);
+  }
+
+  /** Moves to the next field, and returns its tag, or 0 after the last. */
+  nextTag(): number {
+    if (this.at >= this.limit) return 0;
+    this.skipVarint();
+    const tag = this.low;
+    if (tag >>> 3 === 0) throw new Malformed('field 0');
+    this.readValue(tag & 7);
+    return tag;
+  }
+
+  /** Calls `visit` at each value of a repeated number, whether or not the current field packs several. */
+  forEachValue(tag: number, unpackedTag: number, visit: () => void): void {
+    if (tag === unpackedTag) return visit();
+    if ((tag & 7) !== DELIMITED) throw new Malformed('wire type');
+    const { limit, end } = this;
+    for (this.at = this.start, this.limit = end; this.at < end; visit()) this.readValue(unpackedTag & 7);
+    this.limit = limit;
+  }
+
+  /** A whole number, signed, exact up to 2^53. */
+  number(): number {
+    return this.high * 2 ** 32 + (this.low >>> 0);
+  }
+
+  double(): number {
+    return wideBytes(this.high, this.low).getFloat64(0, true);
+  }
+
+  text(): string {
+    return decodeText(this.bytes, this.start, this.end);
+  }
+
+  private readValue(wireType: number): void {
+    if (wireType === VARINT) {
+      this.skipVarint();
+    } else if (wireType === DELIMITED) {
+      this.skipVarint();
+      if (this.high !== 0 || this.low < 0 || this.low > this.limit) throw new Malformed('field overrun');
+      this.start = this.at;
+      this.end = this.at += this.low;
+    } else {
+      this.readFixed(wireType);
+    }
+    if (this.at > this.limit) throw new Malformed('field overrun');
+  }
+
+  private readFixed(wireType: number): void {
+    if (wireType !== FIXED_64 && wireType !== FIXED_32) throw new Malformed('wire type');
+    const { at, view } = this;
+    this.at += wireType === FIXED_64 ? 8 : 4;
+    if (this.at > this.limit) return;
+    this.low = view.getInt32(at, true);
+    this.high = wireType === FIXED_64 ? view.getInt32(at + 4, true) : 0;
+  }
+}
+
+const MAX_FIELD = 255;
 
 /**
- * One protobuf message, decoded into reusable slots: the last value of each field numbered up to 127.
+ * One protobuf message, decoded into reusable slots: the last value of each field numbered up to 255.
  * Reading a million messages allocates nothing.
  */
 export class Message {
-  bytes: Uint8Array = new Uint8Array();
-  view = viewOf(this.bytes);
-  private readonly reader = new VarintReader(this.bytes);
+  private readonly fields = new Fields();
   /** A varint's halves, or the start and end of delimited bytes. */
   private readonly lows = new Int32Array(MAX_FIELD + 1);
   private readonly highs = new Int32Array(MAX_FIELD + 1);
@@ -55,44 +165,32 @@ export class Message {
   private readonly stamps = new Int32Array(MAX_FIELD + 1);
   private stamp = 0;
 
+  get bytes(): Uint8Array {
+    return this.fields.bytes;
+  }
+
+  get view(): DataView {
+    return this.fields.view;
+  }
+
   /** Decodes the bytes. `onDelimited` sees every delimited field in turn, which serves repeated ones. */
   read(bytes: Uint8Array, start = 0, end = bytes.length, onDelimited?: (field: number) => void): this {
-    const { reader, lows, highs, stamps } = this;
-    if (bytes !== this.bytes) {
-      this.bytes = reader.bytes = bytes;
-      this.view = viewOf(bytes);
-    }
+    const { lows, highs, stamps } = this;
+    const fields = this.fields.open(bytes, start, end);
     const stamp = ++this.stamp;
-    for (reader.at = start; reader.at < end;) {
-      reader.next();
-      const field = reader.low >>> 3;
-      const wireType = reader.low & 7;
-      const slot = field <= MAX_FIELD ? field : 0;
-      if (field === 0) throw new Malformed('field 0');
-      if (wireType === VARINT) {
-        reader.next();
-        lows[slot] = reader.low;
-        highs[slot] = reader.high;
-        stamps[slot] = stamp;
-      } else if (wireType === DELIMITED) {
-        const length = reader.next();
-        if (length < 0 || length > end - reader.at) throw new Malformed('field overrun');
-        lows[slot] = reader.at;
-        highs[slot] = reader.at += length;
+    for (let tag; (tag = fields.nextTag()) !== 0;) {
+      const slot = tag >>> 3 <= MAX_FIELD ? tag >>> 3 : 0;
+      if ((tag & 7) === DELIMITED) {
+        lows[slot] = fields.start;
+        highs[slot] = fields.end;
         stamps[slot] = -stamp;
         onDelimited?.(slot);
-      } else if (wireType === FIXED_64 || wireType === FIXED_32) {
-        const at = reader.at;
-        reader.at += wireType === FIXED_64 ? 8 : 4;
-        if (reader.at > end) break;
-        lows[slot] = this.view.getInt32(at, true);
-        highs[slot] = wireType === FIXED_64 ? this.view.getInt32(at + 4, true) : 0;
-        stamps[slot] = stamp;
       } else {
-        throw new Malformed('wire type');
+        lows[slot] = fields.low;
+        highs[slot] = fields.high;
+        stamps[slot] = stamp;
       }
     }
-    if (reader.at > end) throw new Malformed('message overrun');
     return this;
   }
 

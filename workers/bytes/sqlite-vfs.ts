@@ -5,6 +5,7 @@ import { ReadAhead } from './read-ahead.ts';
 import type { ByteSource } from './source.ts';
 
 const VFS_NAME = 'rangescope';
+const PROGRESS_BYTES = 1 << 20;
 
 /** A database file's pages. Those that a cut file lacks read as zeros, so that the others still open. */
 export class PagedFile {
@@ -15,7 +16,13 @@ export class PagedFile {
   private readonly wholePagesSize: number;
   private readonly ahead: ReadAhead;
 
-  constructor(private readonly source: ByteSource) {
+  private bytesRead = 0;
+
+  /** A table is read about once, so the bytes read so far tell how far the reading has got. */
+  constructor(
+    private readonly source: ByteSource,
+    private readonly onProgress: (fraction: number) => void,
+  ) {
     this.ahead = new ReadAhead(source);
     const header = new Uint8Array(100);
     header.set(source.read(0, header.length));
@@ -31,6 +38,10 @@ export class PagedFile {
   }
 
   read(offset: number, length: number): Uint8Array {
+    const before = this.bytesRead;
+    this.bytesRead += length;
+    if (before % PROGRESS_BYTES > this.bytesRead % PROGRESS_BYTES)
+      this.onProgress(Math.min(this.bytesRead / this.size, 1));
     return offset < this.wholePagesSize ? this.ahead.read(offset, length) : new Uint8Array(length);
   }
 }

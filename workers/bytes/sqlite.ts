@@ -122,10 +122,10 @@ export class SqliteFile {
     schema.forEachRow(() => this.tables.push(name.text()));
   }
 
-  static async open(source: ByteSource): Promise<SqliteFile> {
+  static async open(source: ByteSource, onProgress: (fraction: number) => void): Promise<SqliteFile> {
     engine ??= startEngine();
     const { sqlite, open } = await engine;
-    const pages = new PagedFile(source);
+    const pages = new PagedFile(source, onProgress);
     const api = { ...(sqlite.wasm.exports as BareApi), memory: sqlite.config.memory };
     return new SqliteFile(api, open(pages), pages);
   }

@@ -6,7 +6,7 @@
 // A byte below 0x80 is literal text. Any other starts a segment's id.
 import { joined, upperBound, withRoom } from '../bytes/arrays.ts';
 import { ByteTable, bytesAt, type PackedBytes } from '../bytes/byte-table.ts';
-import { FAILED, JsonText, OPEN_OBJECT, QUOTE } from '../bytes/json-text.ts';
+import { FAILED, JsonText, OPEN_OBJECT, QUOTE, ZERO } from '../bytes/json-text.ts';
 import { VarintReader } from '../bytes/protobuf.ts';
 import { encodeText } from '../bytes/text.ts';
 import { Refusal } from '../refusal.ts';
@@ -18,6 +18,7 @@ const MERGED = 1;
 const SEGMENT = 0x80;
 const SEGMENT_CONTINUES = 0x40;
 const MAX_BYTES = 2 ** 32 - 1;
+const POWERS_OF_TEN = Int32Array.from({ length: 10 }, (_, power) => 10 ** power);
 
 export type SegmentId = number;
 
@@ -98,14 +99,14 @@ export class ArgsWriter {
 
   /** Adds a member, unless the value is NaN. */
   number(key: string, value: number | bigint): this {
-    return Number.isNaN(value) ? this : this.key(key).ascii(String(value));
+    return Number.isNaN(value) ? this : this.key(key).digits(value);
   }
 
   /** Adds a list, unless it starts with NaN. */
   numbers(key: string, values: readonly number[]): this {
     if (Number.isNaN(values[0])) return this;
     this.key(key);
-    for (let i = 0; i < values.length; i++) this.ascii(i === 0 ? '[' : ', ').ascii(String(values[i]));
+    for (let i = 0; i < values.length; i++) this.ascii(i === 0 ? '[' : ', ').digits(values[i]);
     return this.ascii(']');
   }
 
@@ -162,6 +163,29 @@ export class ArgsWriter {
     if (this.firstRef > MAX_BYTES) {
       throw new Refusal('Its arguments take more than 4 GiB even when packed. Capture a shorter run.');
     }
+  }
+
+  /** Whole numbers are most of what binary formats hold, and making a string of each is slow. */
+  private digits(value: number | bigint): this {
+    if (typeof value === 'bigint' || value < 0 || !Number.isSafeInteger(value))
+      return this.ascii(String(value));
+    if (value < 1e9) return this.padded(value | 0, 1);
+    const rest = value % 1e9;
+    return this.padded(((value - rest) / 1e9) | 0, 1).padded(rest | 0, 9);
+  }
+
+  /** Writes a number of up to nine digits, with zeros before it to fill `width`. */
+  private padded(value: number, width: number): this {
+    while (value >= POWERS_OF_TEN[width]) width++;
+    this.reserve(width);
+    const { records, length } = this;
+    for (let at = length + width - 1; at >= length; at--) {
+      const tens = (value / 10) | 0;
+      records[at] = ZERO + value - tens * 10;
+      value = tens;
+    }
+    this.length += width;
+    return this;
   }
 
   private ascii(text: string): this {

@@ -42,6 +42,11 @@ export function threadTrack(tree: TrackTree, pid: string, tid: string): TrackId 
   });
 }
 
+/** `NO_TRACK` gives the track of global instants. */
+export function instantsTrack(tree: TrackTree, parent: TrackId): TrackId {
+  return tree.child(parent, 'i', parent === NO_TRACK ? { ...INSTANTS, name: 'Global instants' } : INSTANTS);
+}
+
 /** The id, unless the name already shows it. */
 export function idBeside(name: string, id: string): string | undefined {
   return name.split(/[^\w-]+/).includes(id) || name === id ? undefined : id;
@@ -89,17 +94,10 @@ export class ThreadFinder {
       threadTrack(this.tree, record.textOf(this.pidField), record.textOf(tidField)));
   }
 
-  /** `NO_TRACK` gives the track of global instants. */
   instantsOf(parent: TrackId): TrackId {
     return (
       this.instantsOfTrack.get(parent) ??
-      cached(this.instantsOfTrack, parent, () =>
-        this.tree.child(
-          parent,
-          'i',
-          parent === NO_TRACK ? { ...INSTANTS, name: 'Global instants' } : INSTANTS,
-        ),
-      )
+      cached(this.instantsOfTrack, parent, () => instantsTrack(this.tree, parent))
     );
   }
 

@@ -1,4 +1,5 @@
 import { hasMark } from '../../bytes/text.ts';
+import type { Database } from '../database.ts';
 import type { Format } from '../format.ts';
 
 export const nsightReport: Format = {
@@ -6,7 +7,7 @@ export const nsightReport: Format = {
   read: async (input, builder) => (await import('./report/read.ts')).readReport(input, builder),
 };
 
-export const nsightExport: Format = {
-  sniff: (head) => hasMark(head, 'SQLite format 3\0'),
-  read: async (input, builder) => (await import('./export/read.ts')).readExport(input, builder),
+export const nsightExport: Database = {
+  table: 'StringIds',
+  read: async (file, builder) => (await import('./export/read.ts')).readExport(file, builder),
 };

@@ -1,10 +1,10 @@
-import { cached } from '../../cached.ts';
 import { UNFINISHED } from '../../trace/builder.ts';
 import type { NameId } from '../../trace/labels.ts';
 import { UNFINISHED_RANGE } from '../../trace/settle.ts';
-import type { ArgsRef, LabelId, StyleId, TrackId } from '../../trace/types.ts';
-import type { Session } from './session.ts';
-import type { Thread } from './tracks.ts';
+import type { ArgsRef, LabelId, TrackId } from '../../trace/types.ts';
+import { NvtxLabels } from '../cuda/nvtx-labels.ts';
+import type { Session } from '../cuda/session.ts';
+import type { Thread } from '../cuda/tracks.ts';
 
 export const MARK = 34;
 export const CATEGORY_NAMED = 33;
@@ -43,12 +43,15 @@ interface EndedRange {
 }
 
 export class NvtxEvents {
-  private readonly stylesByColour = new Map<string | undefined, Map<number, StyleId>>();
   /** The ranges that end last so far. They are held back, since the end of the session may have ended them. */
   private lastToEnd: EndedRange[] = [];
   private lastEndNs = -Infinity;
 
-  constructor(private readonly session: Session) {}
+  private readonly labels: NvtxLabels;
+
+  constructor(private readonly session: Session) {
+    this.labels = new NvtxLabels(session.builder.labels);
+  }
 
   add(event: NvtxEvent): void {
     const { builder } = this.session;
@@ -126,12 +129,6 @@ export class NvtxEvents {
   }
 
   private labelOf({ name, argb, category }: NvtxEvent): LabelId {
-    const { labels } = this.session.builder;
-    const styles = cached(this.stylesByColour, category, () => new Map<number, StyleId>());
-    const colour = Number.isNaN(argb) ? undefined : argb & 0xffffff;
-    return labels.label(
-      name,
-      cached(styles, colour ?? -1, () => labels.style({ kind: 'nvtx', category, colour })),
-    );
+    return this.labels.labelOf(name, argb, category);
   }
 }

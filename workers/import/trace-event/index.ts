@@ -7,6 +7,7 @@ import type { Format } from '../format.ts';
 import type { JsonDialect } from '../json/dialect.ts';
 import { readJson } from '../json/read.ts';
 import { MICROSECONDS } from '../json/time.ts';
+import { whyNotThisJson } from '../unreadable.ts';
 import { ARGS, FIELD_NAMES, PHASE, TIME } from './fields.ts';
 import { describeTracks, type Facts, type RunInfo } from './metadata.ts';
 import { TraceEventSink } from './sink.ts';
@@ -57,6 +58,8 @@ export const traceEvent: Format = {
   },
 
   async read(input, builder) {
+    const other = whyNotThisJson(input.head);
+    if (other) throw new Refusal(other);
     const { facts, members, originSeconds, isRecognised } = await readJson(traceEventDialect, input, builder);
     if (!isRecognised && builder.notices.list().some(({ code }) => code === CUT_SHORT.code)) {
       throw new Refusal(

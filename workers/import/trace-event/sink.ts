@@ -14,13 +14,14 @@ import {
   ON_NEXT,
   ON_OWN,
 } from '../../trace/links.ts';
-import { COUNTER_GAP, type NoticeText } from '../../trace/notices.ts';
+import { COUNTER_GAP } from '../../trace/notices.ts';
 import { type Kind, type LabelId, NO_TRACK, type StyleId, type TrackId } from '../../trace/types.ts';
 import type { RecordSink } from '../json/dialect.ts';
 import { BROKEN_EVENT } from '../json/notices.ts';
 import type { RecordScanner } from '../json/record.ts';
 import { ThreadFinder } from '../json/threads.ts';
 import { MICROSECONDS } from '../json/time.ts';
+import { unreadPhase } from '../phases.ts';
 import * as field from './fields.ts';
 import { addMemorySamples, MEMORY_EVENT } from './memory.ts';
 import { ACTIVITY_GPU, ACTIVITY_PROFILER, ACTIVITY_PROGRAM, type Facts } from './metadata.ts';
@@ -29,10 +30,6 @@ import { ProcessTracks } from './tracks.ts';
 
 const GPU_KINDS: readonly Kind[] = ['kernel', 'memcpy', 'memset', 'sync', 'gpu'];
 const LETTERS = Array.from({ length: 256 }, (_, code) => String.fromCharCode(code));
-
-function unreadPhase(phase: string): NoticeText {
-  return { code: 'unread-phase', message: `Events of phase "${phase}" are not shown.` };
-}
 
 /** What a category implies, worked out once. */
 interface Category {

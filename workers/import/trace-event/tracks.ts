@@ -1,8 +1,8 @@
 import { ByteTable } from '../../bytes/byte-table.ts';
-import { PLACE } from '../../trace/places.ts';
 import type { TrackTree } from '../../trace/track-tree.ts';
 import type { TrackId } from '../../trace/types.ts';
 import type { RecordScanner } from '../json/record.ts';
+import { asyncTrack, seriesTrack } from '../phases.ts';
 import { CATEGORY, ID, NAME } from './fields.ts';
 
 /** Finds the current record's track of async ranges, or its counters, within a process. */
@@ -20,16 +20,10 @@ export class ProcessTracks {
 
   asyncRanges(process: TrackId): TrackId {
     const { record } = this;
-    return (this.trackOfCategory[record.intern(CATEGORY, this.categories, process)] ??= this.tree.child(
+    return (this.trackOfCategory[record.intern(CATEGORY, this.categories, process)] ??= asyncTrack(
+      this.tree,
       process,
-      `a${record.textOf(CATEGORY)}`,
-      {
-        content: 'ranges',
-        role: 'other',
-        name: record.textOf(CATEGORY) || 'Ranges',
-        detail: 'async',
-        order: [PLACE.asyncRanges],
-      },
+      record.textOf(CATEGORY),
     ));
   }
 
@@ -42,14 +36,6 @@ export class ProcessTracks {
   }
 
   private newCounter(process: TrackId, key: string): TrackId {
-    const name = this.record.textOf(NAME);
-    const id = this.record.textOf(ID);
-    return this.tree.child(process, `c${JSON.stringify([name, id, key])}`, {
-      content: 'counter',
-      role: 'other',
-      name: id ? `${name} [${id}]` : name,
-      detail: key === 'value' || key === name ? undefined : key,
-      order: [PLACE.counters],
-    });
+    return seriesTrack(this.tree, process, this.record.textOf(NAME), this.record.textOf(ID), key);
   }
 }

@@ -1,21 +1,18 @@
-import type { Scan } from '../../../bytes/sqlite.ts';
-import type { ArgsWriter } from '../../../trace/args.ts';
 import type { NoticeText } from '../../../trace/notices.ts';
-import * as calls from '../calls.ts';
-import { CUPTI, type Tables } from './tables.ts';
+import * as calls from '../../cuda/calls.ts';
+import { argsWriter, type ArgumentColumns, CUPTI, OPENACC_COLUMNS } from '../../cuda/tables.ts';
+import { BOOKKEEPING_CLASSES } from '../classes.ts';
+import type { Tables } from './tables.ts';
 
 const REPEATED_MPI_CALL: NoticeText = {
   code: 'repeated-call',
   message: 'Rows that repeat an MPI call, for another of its requests, are shown as that one call.',
 };
 
-interface CallTable {
+interface CallTable extends ArgumentColumns {
   readonly tables: readonly string[];
   readonly library: calls.Library;
   readonly nameColumn?: string;
-  /** The argument that each column becomes: whole numbers, then string ids. */
-  readonly numbers?: Readonly<Record<string, string>>;
-  readonly strings?: Readonly<Record<string, string>>;
 }
 
 const CALL_TABLES: readonly CallTable[] = [
@@ -39,14 +36,7 @@ const CALL_TABLES: readonly CallTable[] = [
   {
     tables: ['DATA', 'LAUNCH', 'OTHER'].map((kind) => `${CUPTI}OPENACC_${kind}`),
     library: calls.OPENACC,
-    numbers: {
-      lineNo: 'line',
-      bytes: 'bytes',
-      numGangs: 'gangs',
-      numWorkers: 'workers',
-      vectorLength: 'vector length',
-    },
-    strings: { srcFile: 'file', funcName: 'function', varName: 'variable', kernelName: 'kernel' },
+    ...OPENACC_COLUMNS,
   },
   {
     tables: ['P2P', 'COLLECTIVES', 'START_WAIT', 'OTHER'].map((kind) => `MPI_${kind}_EVENTS`),
@@ -62,24 +52,13 @@ const CALL_TABLES: readonly CallTable[] = [
   },
 ];
 
-function argsWriter(tables: Tables, scan: Scan, { numbers = {}, strings = {} }: CallTable) {
-  const cellsOf = (keys: Readonly<Record<string, string>>) =>
-    Object.entries(keys).map(([column, key]) => ({ key, cell: scan.cell(column) }));
-  const [numberCells, stringCells] = [cellsOf(numbers), cellsOf(strings)];
-  return (args: ArgsWriter): ArgsWriter => {
-    for (const { key, cell } of numberCells) args.number(key, cell.number());
-    for (const { key, cell } of stringCells) args.text(key, tables.session.strings.argValue(cell.number()));
-    return args;
-  };
-}
-
 function isSameCall(a: calls.Call, b: calls.Call): boolean {
-  return a.thread === b.thread && a.startNs === b.startNs && a.endNs === b.endNs && a.nameId === b.nameId;
+  return a.thread === b.thread && a.startNs === b.startNs && a.endNs === b.endNs && a.name === b.name;
 }
 
 function readCallTable(tables: Tables, table: string, layout: CallTable, sink: calls.Calls): void {
   const { library, nameColumn = 'nameId' } = layout;
-  const { builder } = tables.session;
+  const { builder, strings } = tables.session;
   const scan = tables.scan(table);
   const thread = tables.threadCell(scan);
   const writeArgs = argsWriter(tables, scan, layout);
@@ -93,14 +72,14 @@ function readCallTable(tables: Tables, table: string, layout: CallTable, sink: c
   let previous: calls.Call | undefined;
 
   scan.forEachRow(() => {
-    if (mixesInBookkeeping && calls.BOOKKEEPING_CLASSES.has(eventClass.number())) return;
+    if (mixesInBookkeeping && BOOKKEEPING_CLASSES.has(eventClass.number())) return;
     const startNs = start.number(0);
     const call = {
       thread: thread(),
       startNs,
       // A label with no end is a single marker.
       endNs: end.number(isLabels ? startNs : NaN),
-      nameId: name.isNull() ? functionName.number() : name.number(),
+      name: strings.name(name.isNull() ? functionName.number() : name.number()),
       correlation: correlation.number(0),
       args: writeArgs(builder.args.open()).close(),
     };

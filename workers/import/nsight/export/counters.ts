@@ -1,6 +1,6 @@
 import { cached } from '../../../cached.ts';
 import { NO_TRACK, type TrackId } from '../../../trace/types.ts';
-import { memoryKindName } from '../gpu-work.ts';
+import { memoryKindName } from '../../cuda/gpu-work.ts';
 import type { Tables } from './tables.ts';
 
 const FREE = 1;

@@ -1,73 +1,11 @@
-import type { Cell } from '../../../bytes/sqlite.ts';
 import { LAUNCHED, linkOf } from '../../../trace/links.ts';
-import { GpuWork, type Work } from '../gpu-work.ts';
-import { CUPTI, type Tables } from './tables.ts';
-
-/** Calls `visit` for each row of a CUPTI table, with the cells of `columns` in order. */
-function forEachWork(
-  tables: Tables,
-  table: string,
-  columns: readonly string[],
-  visit: (work: Work, cells: Cell[]) => void,
-) {
-  const scan = tables.scan(CUPTI + table);
-  const process = tables.processCell(scan, 'globalPid');
-  const [start, end, device, context, stream, correlation, ...cells] = [
-    'start',
-    'end',
-    'deviceId',
-    'contextId',
-    'streamId',
-    'correlationId',
-    ...columns,
-  ].map((column) => scan.cell(column));
-  scan.forEachRow(() => {
-    const work = {
-      process: process(),
-      startNs: start.number(0),
-      endNs: end.number(),
-      correlation: correlation.number(0),
-      device: device.number(0),
-      context: context.number(0),
-      stream: stream.number(0),
-    };
-    visit(work, cells);
-  });
-}
-
-const KERNEL_COLUMNS = [
-  'demangledName',
-  'shortName',
-  'gridX',
-  'gridY',
-  'gridZ',
-  'blockX',
-  'blockY',
-  'blockZ',
-  'registersPerThread',
-  'staticSharedMemory',
-  'dynamicSharedMemory',
-];
+import { GpuWork } from '../../cuda/gpu-work.ts';
+import type { Tables } from './tables.ts';
 
 export function readCudaWork(tables: Tables): void {
   const gpu = new GpuWork(tables.session);
-  forEachWork(
-    tables,
-    'KERNEL',
-    KERNEL_COLUMNS,
-    (work, [name, shortName, gx, gy, gz, bx, by, bz, registers, fixed, dynamic]) => {
-      gpu.kernel(work, {
-        nameId: name.number(shortName.number()),
-        grid: [gx.number(), gy.number(), gz.number()],
-        block: [bx.number(), by.number(), bz.number()],
-        registers: registers.number(),
-        staticShared: fixed.number(),
-        dynamicShared: dynamic.number(),
-      });
-    },
-  );
-  forEachWork(
-    tables,
+  tables.readKernels(gpu, 'KERNEL', 'demangledName', 'shortName');
+  tables.forEachWork(
     'MEMCPY',
     ['bytes', 'copyKind', 'srcKind', 'dstKind', 'migrationCause'],
     (work, cells) => {
@@ -75,15 +13,14 @@ export function readCudaWork(tables: Tables): void {
       gpu.copy(work, { bytes, copyKind, sourceKind, targetKind, migrationCause });
     },
   );
-  forEachWork(tables, 'MEMSET', ['bytes', 'value', 'memKind'], (work, [bytes, value, memoryKind]) => {
+  tables.forEachWork('MEMSET', ['bytes', 'value', 'memKind'], (work, [bytes, value, memoryKind]) => {
     gpu.fill(work, bytes.number(), value.number(), memoryKind.number());
   });
-  forEachWork(tables, 'GRAPH_TRACE', ['graphId', 'graphExecId'], (work, [graph, executable]) => {
+  tables.forEachWork('GRAPH_TRACE', ['graphId', 'graphExecId'], (work, [graph, executable]) => {
     gpu.graph(work, graph.number(), executable.number());
   });
   // A newer exporter puts an older report's type in the deprecated column, and 0 in the other.
-  forEachWork(
-    tables,
+  tables.forEachWork(
     'SYNCHRONIZATION',
     ['deprecatedSyncType', 'syncType', 'eventId'],
     (work, [oldType, type, event]) => {

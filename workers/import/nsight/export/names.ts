@@ -1,15 +1,9 @@
 // The tables that describe the session rather than its events.
 import type { Tables } from './tables.ts';
 
-export function readStrings(tables: Tables): void {
-  const scan = tables.scan('StringIds');
-  const [id, value] = [scan.cell('id'), scan.cell('value')];
-  const { strings } = tables.session;
-  scan.forEachRow(() => value.withBytes((view, start, end) => strings.set(id.number(), view, start, end)));
-}
-
 export function readClock(tables: Tables): void {
   const { clock } = tables.session.builder;
+  clock.startsAtZero = true;
   const details = tables.scan('ANALYSIS_DETAILS');
   const duration = details.cell('duration');
   details.forEachRow(() => (clock.stopNs = duration.number(0)));

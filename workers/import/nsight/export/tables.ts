@@ -1,25 +1,14 @@
-import type { Scan, SqliteFile } from '../../../bytes/sqlite.ts';
-import type { Session } from '../session.ts';
-import type { Process, Thread } from '../tracks.ts';
+import type { Cell, Scan } from '../../../bytes/sqlite.ts';
+import { CuptiTables } from '../../cuda/tables.ts';
+import type { Process, Thread } from '../../cuda/tracks.ts';
 
-export const CUPTI = 'CUPTI_ACTIVITY_KIND_';
-
-/** An export's tables, remembering which have been read. */
-export class Tables {
-  private readonly scanned = new Set<string>();
-
-  constructor(
-    private readonly file: SqliteFile,
-    readonly session: Session,
-  ) {}
-
-  scan(table: string, where?: string): Scan {
-    this.scanned.add(table);
-    return this.file.scan(table, where);
+export class Tables extends CuptiTables {
+  timeCell(scan: Scan, column: string): Cell {
+    return scan.cell(column);
   }
 
-  unscanned(): string[] {
-    return this.file.tables.filter((table) => !this.scanned.has(table));
+  ownerCell(scan: Scan): () => Process {
+    return this.processCell(scan, 'globalPid');
   }
 
   /** Global ids can pass 2^53, so SQLite splits them. */

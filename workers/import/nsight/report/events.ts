@@ -2,11 +2,12 @@
 import { forEachRepeated, Message } from '../../../bytes/protobuf.ts';
 import type { ArgsWriter } from '../../../trace/args.ts';
 import type { NoticeText } from '../../../trace/notices.ts';
-import { BOOKKEEPING_CLASSES, Calls, CUDA, LIBRARY_OF_CLASS, OPENACC, OVERHEAD } from '../calls.ts';
-import { GpuWork, type Work } from '../gpu-work.ts';
+import { Calls, CUDA, OPENACC, OVERHEAD } from '../../cuda/calls.ts';
+import { GpuWork, type Work } from '../../cuda/gpu-work.ts';
+import type { Session } from '../../cuda/session.ts';
+import type { Process, Thread } from '../../cuda/tracks.ts';
+import { BOOKKEEPING_CLASSES, LIBRARY_OF_CLASS, UNREAD } from '../classes.ts';
 import { MARK, NvtxEvents } from '../nvtx.ts';
-import { type Session, UNREAD } from '../session.ts';
-import type { Process, Thread } from '../tracks.ts';
 import { EXPORT_ADVICE } from './container.ts';
 
 const PAYLOAD = { nvtx: 102, gpu: 107, call: 108, process: 113 };
@@ -144,7 +145,7 @@ export class ReportEvents {
       thread: threadIn(this.session, call, 13),
       startNs: call.number(1),
       endNs: call.number(2, NaN),
-      nameId: call.number(7, NaN),
+      name: this.session.strings.name(call.number(7, NaN)),
       correlation: call.number(3),
       args: args.close(),
     });

@@ -4,7 +4,7 @@ import { Refusal } from '../../../refusal.ts';
 import type { TraceBuilder } from '../../../trace/builder.ts';
 import { CUT_SHORT, type NoticeText } from '../../../trace/notices.ts';
 import type { Input } from '../../format.ts';
-import { Session } from '../session.ts';
+import { Session } from '../../cuda/session.ts';
 import { Container, EXPORT_ADVICE } from './container.ts';
 import { ReportEvents, threadIn } from './events.ts';
 
@@ -39,6 +39,7 @@ export async function readReport(input: Input, builder: TraceBuilder): Promise<v
   const container = new Container(await input.source());
   const { batches, strings, plainFrames, isCut, isBroken } = container.layout();
   const session = new Session(builder);
+  builder.clock.startsAtZero = true;
   const events = new ReportEvents(session);
   let damaged = Number(isBroken);
   const tryTo = (decode: () => void) => (damaged += Number(!decodes(decode)));

@@ -26,6 +26,14 @@ export class Strings {
     this.entries.set(id, this.table.intern(view, start, end, 0));
   }
 
+  setText(id: StringId, text: string): void {
+    this.entries.set(id, this.table.internText(text));
+  }
+
+  ids(): Iterable<StringId> {
+    return this.entries.keys();
+  }
+
   text(id: StringId): string | undefined {
     const entry = this.entries.get(id);
     return entry === undefined ? undefined : this.table.text(entry);

@@ -1,9 +1,9 @@
 // Calls that a thread made into a traced library.
 import { cached } from '../../cached.ts';
+import type { NameId } from '../../trace/labels.ts';
 import { LAUNCH, linkOf } from '../../trace/links.ts';
 import type { ArgsRef, Kind, StyleId } from '../../trace/types.ts';
 import type { Session } from './session.ts';
-import type { StringId } from './strings.ts';
 import type { Thread, ThreadTrack } from './tracks.ts';
 
 export interface Library extends ThreadTrack {
@@ -30,24 +30,12 @@ export const OVERHEAD: Library = {
   quiet: true,
 };
 
-export const LIBRARY_OF_CLASS = new Map([
-  [0, CUDA],
-  [1, CUDA],
-  [3, OVERHEAD],
-  [27, OS_RUNTIME],
-  [48, OPENACC],
-  [103, OVERHEAD],
-]);
-
-/** Not calls: notes that tracing started or stopped (6 to 11, 31, 32), and a call again with its backtrace (67). */
-export const BOOKKEEPING_CLASSES = new Set([6, 7, 8, 9, 10, 11, 31, 32, 67]);
-
 export interface Call {
   readonly thread: Thread;
   readonly startNs: number;
   /** NaN if it never returned. */
   readonly endNs: number;
-  readonly nameId: StringId;
+  readonly name: NameId;
   /** 0 for none. */
   readonly correlation: number;
   readonly args: ArgsRef;
@@ -58,10 +46,10 @@ export class Calls {
 
   constructor(private readonly session: Session) {}
 
-  add(library: Library, { thread, startNs, endNs, nameId, correlation, args }: Call): void {
-    const { builder, strings } = this.session;
+  add(library: Library, { thread, startNs, endNs, name, correlation, args }: Call): void {
+    const { builder } = this.session;
     const style = cached(this.styles, library, () => builder.labels.style({ kind: library.kind }));
-    const label = builder.labels.label(strings.name(nameId), style);
+    const label = builder.labels.label(name, style);
     const { correlates } = library;
     const link =
       correlates && correlation ? linkOf(thread.process.correlationKey(correlates, correlation), LAUNCH) : 0;

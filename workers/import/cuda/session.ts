@@ -6,7 +6,7 @@ import { Process, type ProcessKey } from './tracks.ts';
 
 const NVIDIA_GPU = /nvidia|geforce|quadro|tesla/i;
 
-/** What a report and an export have in common: strings, processes and GPUs. */
+/** What the captures of NVIDIA's profilers have in common: strings, processes and GPUs. */
 export class Session {
   readonly strings: Strings;
   private readonly processes = new Map<ProcessKey, Process>();
@@ -15,7 +15,6 @@ export class Session {
 
   constructor(readonly builder: TraceBuilder) {
     this.strings = new Strings(builder);
-    builder.clock.startsAtZero = true;
   }
 
   /** A file lists the whole machine's processes, but only those with events get tracks. */
@@ -39,12 +38,3 @@ export class Session {
     this.unread.reportTo(this.builder.notices);
   }
 }
-
-/** Reports and exports hold the same things, and name them alike when they are left out. */
-export const UNREAD = {
-  scheduling: 'thread scheduling events',
-  samples: 'CPU samples',
-  diagnostics: "the profiler's own messages",
-  eventRecords: 'CUDA event records',
-  graphCreation: 'CUDA graph creation events',
-} as const;

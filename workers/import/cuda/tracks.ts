@@ -32,6 +32,8 @@ export class Thread {
   name?: string;
   givenName?: string;
   isWorking = false;
+  /** Orders it among the threads, where their ids do not. */
+  rank?: number;
   track?: TrackId;
   readonly domainTracks = new Map<number, TrackId>();
   readonly markTracks = new Map<number, TrackId>();
@@ -119,6 +121,17 @@ export class Process {
     return this.threads.get(tid) ?? cached(this.threads, tid, () => new Thread(this, tid));
   }
 
+  /** For what belongs to no one thread. */
+  calls({ name, quiet }: ThreadTrack): TrackId {
+    return this.tree.child(this.track(), name, {
+      content: 'ranges',
+      role: 'other',
+      name,
+      order: [OTHER_THREADS],
+      quiet,
+    });
+  }
+
   /** Correlation ids are each API's own, and repeat from process to process. */
   correlationKey(api: string, id: number): KeyId {
     const { keys } = this.builder;
@@ -204,7 +217,7 @@ export class Process {
     Object.assign(specs[track], {
       name: name || `Thread ${tid}`,
       detail: [isMain && 'main', name && tid].filter(Boolean).join(' · ') || undefined,
-      order: [isMain ? MAIN_THREAD : WORKING_THREADS, tid],
+      order: [isMain ? MAIN_THREAD : WORKING_THREADS, thread.rank ?? tid],
     });
     if (!isMain && !isWorking && (processIsWorking || PROFILER_THREAD.test(name ?? ''))) {
       const traits = {

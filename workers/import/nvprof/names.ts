@@ -1,0 +1,24 @@
+import { CUPTI } from '../cuda/tables.ts';
+import { OBJECT, type Tables, wordOf } from './tables.ts';
+
+/** The GPUs' models, the program, and the names that it gave through NVTX. */
+export function readNames(tables: Tables): void {
+  const { process, session } = tables;
+  const devices = tables.scan(`${CUPTI}DEVICE`);
+  const [ordinal, model] = [devices.cell('id'), devices.cell('name')];
+  devices.forEachRow(() => session.nameGpu(ordinal.number(0), session.strings.text(model.number()) ?? ''));
+
+  const scan = tables.scan(`${CUPTI}NAME`);
+  const [objectKind, objectId, nameId] = ['objectKind', 'objectId', 'name'].map((column) =>
+    scan.cell(column),
+  );
+  scan.forEachRow(() => {
+    const [kind, name] = [objectKind.number(), session.strings.text(nameId.number())];
+    if (!name) return;
+    // A process is named by its command line, whose arguments may be private.
+    if (kind === OBJECT.process) process.name = name.split(' ')[0];
+    else if (kind === OBJECT.thread) process.thread(wordOf(objectId, 1)).givenName = name;
+    else if (kind === OBJECT.device) process.deviceNames.set(wordOf(objectId, 0), name);
+    else if (kind === OBJECT.stream) process.streamNames.set(wordOf(objectId, 2), name);
+  });
+}

@@ -1,0 +1,62 @@
+import type { Fields } from '../../bytes/protobuf.ts';
+import { cached } from '../../cached.ts';
+import type { SegmentId } from '../../trace/args.ts';
+import type { NameId } from '../../trace/labels.ts';
+import type { SourceLocation } from '../../trace/types.ts';
+import { Clock, type Machine } from './clocks.ts';
+import type { Track } from './tracks.ts';
+
+const FIRST_OWN_CLOCK = 64;
+const LAST_OWN_CLOCK = 127;
+
+/** The id of something interned. Those too wide for a double are text. */
+export type Iid = number | string;
+
+export function iidIn({ high, low }: Fields): Iid {
+  if (high === 0) return low;
+  return high >>> 20 === 0 ? high * 2 ** 32 + (low >>> 0) : `${high} ${low}`;
+}
+
+/** What a sequence's packets leave for its later ones, until one of them clears it. */
+export class IncrementalState {
+  readonly categories = new Map<Iid, string>();
+  readonly names = new Map<Iid, NameId>();
+  readonly annotationNames = new Map<Iid, string>();
+  readonly annotationTexts = new Map<Iid, SegmentId>();
+  readonly correlationTexts = new Map<Iid, SegmentId>();
+  readonly locations = new Map<Iid, SourceLocation>();
+  readonly logBodies = new Map<Iid, NameId>();
+  readonly counterTotals = new Map<Track, { sum: number }>();
+  /** The defaults. Clock 0 is the trace's primary one. */
+  clockId = 0;
+  track?: Track;
+  counterTracks: Track[] = [];
+  doubleCounterTracks: Track[] = [];
+  /** What legacy events' steps in time are added to. */
+  referenceUs = NaN;
+}
+
+/** The packets of one writer. */
+export class Sequence {
+  state = new IncrementalState();
+  /** False at first, and after a loss, until the writer starts afresh. */
+  isIntact = false;
+  hasPackets = false;
+  /** The thread that it described last, which is where events with no track go. */
+  thread?: Track;
+  private readonly ownClocks = new Map<number, Clock>();
+  private lastClockId = -1;
+  private lastClock = new Clock();
+
+  constructor(readonly machine: Machine) {}
+
+  clock(id: number): Clock {
+    if (id === 0) return this.machine.primary;
+    if (id !== this.lastClockId) {
+      const isOwn = id >= FIRST_OWN_CLOCK && id <= LAST_OWN_CLOCK;
+      this.lastClock = isOwn ? cached(this.ownClocks, id, () => new Clock()) : this.machine.clock(id);
+      this.lastClockId = id;
+    }
+    return this.lastClock;
+  }
+}

@@ -1,0 +1,129 @@
+// Ranges and instants on Perfetto's tracks, with the flows that pass through them.
+import type { TraceBuilder } from '../../trace/builder.ts';
+import { logTrack } from '../../trace/places.ts';
+import type { LabelId } from '../../trace/types.ts';
+import type { TrackEvent } from './event.ts';
+import { ARRIVES, Flows, LEAVES, TERMINATES } from './flows.ts';
+import { Labeller } from './labeller.ts';
+import type { Layout, Spot } from './layout.ts';
+import type { Track } from './tracks.ts';
+import { cached } from '../../cached.ts';
+
+const BIND_ID = 8;
+const FLOW_DIRECTION = 13;
+/** Of a legacy event: none, in, out, and both. */
+const PART_OF_DIRECTION = [0, ARRIVES, LEAVES, ARRIVES | LEAVES];
+
+/** Each method takes the event being read. */
+export class Slices {
+  readonly flows: Flows;
+  private readonly labeller: Labeller;
+  private readonly logs = new Map<Track, Spot>();
+  private readonly pairingScope: number;
+
+  constructor(
+    private readonly builder: TraceBuilder,
+    private readonly layout: Layout,
+    private readonly event: TrackEvent,
+  ) {
+    this.flows = new Flows(builder);
+    this.labeller = new Labeller(builder.labels, 'cpu');
+    this.pairingScope = builder.keys.internText('tracks');
+  }
+
+  label(): LabelId {
+    return this.labeller.labelOf(this.event);
+  }
+
+  rangesOf(track: Track): Spot {
+    if (track.ranges === undefined) {
+      track.ranges = this.layout.rangesSpot(track);
+      // Other tracks may be shown merged with their siblings, whose ranges must not end theirs.
+      if (track.task?.tid === undefined)
+        track.pairingKey = this.builder.keys.internNumber(track.id, this.pairingScope);
+    }
+    return track.ranges;
+  }
+
+  begin(track: Track, timeNs: number): void {
+    const { builder } = this;
+    const spot = this.rangesOf(track);
+    const label = this.labelOn(track, timeNs);
+    if (track.pairingKey === 0) builder.begin(spot, timeNs, label, builder.args.close());
+    else builder.beginAsync(track.pairingKey, spot, timeNs, label, builder.args.close());
+    track.open.push(timeNs, label);
+    this.bindFlows(spot, timeNs, timeNs, label);
+  }
+
+  end(track: Track, timeNs: number): void {
+    const { builder } = this;
+    const spot = this.rangesOf(track);
+    const label = this.event.name === 0 ? 0 : this.label();
+    if (track.pairingKey === 0) builder.end(spot, timeNs, label, builder.args.close());
+    else builder.endAsync(track.pairingKey, spot, timeNs, label, builder.args.close());
+    const begunLabel = track.open.pop() ?? label;
+    this.bindFlows(spot, timeNs, track.open.pop() ?? timeNs, begunLabel);
+  }
+
+  complete(track: Track, timeNs: number, durNs: number): void {
+    const spot = this.rangesOf(track);
+    const label = this.labelOn(track, timeNs);
+    this.builder.range(spot, timeNs, durNs, label, this.builder.args.close());
+    this.bindFlows(spot, timeNs, timeNs, label);
+  }
+
+  /** A state lasts until the track's next one. One with no name is the lack of any. */
+  state(track: Track, timeNs: number): void {
+    if (track.open.length > 0) {
+      track.open.length = 0;
+      if (track.pairingKey === 0) this.builder.end(this.rangesOf(track), timeNs);
+      else this.builder.endAsync(track.pairingKey, this.rangesOf(track), timeNs);
+    }
+    if (this.event.name !== 0) this.begin(track, timeNs);
+  }
+
+  instant(track: Track, timeNs: number): void {
+    this.instantAt((track.instants ??= this.layout.instantsSpot(track)), timeNs, this.labelOn(track, timeNs));
+  }
+
+  instantAt(spot: Spot, timeNs: number, label: LabelId): void {
+    this.builder.instant(spot, timeNs, label, this.builder.args.close());
+    this.bindFlows(spot, timeNs, timeNs, label);
+  }
+
+  /** Puts the event's log message in its process's log. `takesArgs` if the event is nothing but the message. */
+  log(track: Track, timeNs: number, takesArgs: boolean): void {
+    const { builder, layout } = this;
+    const { logBody, name, category, severity, location } = this.event;
+    const style = builder.labels.style({ kind: 'log', category: category || undefined, severity, location });
+    const spot = cached(this.logs, track, () =>
+      layout.spot(() => logTrack(layout.tree, layout.processOf(track))),
+    );
+    const label = builder.labels.label(logBody || name, style);
+    if (takesArgs) this.instantAt(spot, timeNs, label);
+    else builder.instant(spot, timeNs, label);
+  }
+
+  /** Ties the event's flows to the range with this start and label. */
+  bindFlows(spot: Spot, timeNs: number, startNs: number, label: LabelId): void {
+    const { event, flows } = this;
+    for (let i = 0; i < event.flows.length; i++)
+      flows.add(event.flows.items[i], ARRIVES | LEAVES, spot, timeNs, startNs, label);
+    for (let i = 0; i < event.endingFlows.length; i++)
+      flows.add(event.endingFlows.items[i], ARRIVES | TERMINATES, spot, timeNs, startNs, label);
+    const { legacy } = event;
+    if (event.isLegacy && legacy.has(BIND_ID)) {
+      const key = event.flowKey(legacy.high(BIND_ID), legacy.low(BIND_ID));
+      flows.add(key, PART_OF_DIRECTION[legacy.number(FLOW_DIRECTION)] ?? 0, spot, timeNs, startNs, label);
+    }
+  }
+
+  private labelOn(track: Track, timeNs: number): LabelId {
+    const label = this.label();
+    if (timeNs < track.firstNs) {
+      track.firstNs = timeNs;
+      track.firstLabel = label;
+    }
+    return label;
+  }
+}
