@@ -2,13 +2,17 @@ import { Random } from './random.ts';
 import { earliest, timestamp, TraceWriter } from './writer.ts';
 
 const STEMS = 'gemm attn norm copy load sync step mlp fft halo pack sort'.split(' ');
-const NAMES = Array.from({ length: 8 }, (_, i) => STEMS.map((stem) => stem + i)).flat();
+export const NAMES = Array.from({ length: 8 }, (_, i) => STEMS.map((stem) => stem + i)).flat();
 
 type WriteEdge = (phase: 'B' | 'E', name: string, tid: number, timeNs: number) => void;
 
-const TIDS = [1, 2, 3, 4, 5, 6, 7, 8];
+export const TIDS = [1, 2, 3, 4, 5, 6, 7, 8];
 
-function writeRanges(out: TraceWriter, eventCount: number, writeEdge: WriteEdge): void {
+export function writeRanges(
+  out: { readonly eventCount: number },
+  eventCount: number,
+  writeEdge: WriteEdge,
+): void {
   const random = new Random(1);
   const threads = TIDS.map((tid, i) => ({ tid, nowNs: i * 1000 }));
 

@@ -12,6 +12,9 @@ const MAX_CLOCKS_IN_SNAPSHOT = 32;
 /** Within this of an anchor, doubles are exact. */
 const REACH_NS = 2 ** 51;
 
+/** The share of events that may lie before the recording's start and still be left out of the first view. */
+const MOST_STRAYS = 0.01;
+
 const UNLINKED_CLOCK: NoticeText = {
   code: 'unlinked-clock',
   message:
@@ -105,6 +108,9 @@ export class Timeline {
   /** The clock that all times are given in, and what it read at time 0. */
   private base?: { readonly clock: Clock; readonly machine: Machine; originNs: bigint };
   private hasOnlyZeros = true;
+  /** Whether time 0 is the start of the recording. */
+  private startsAtZero = false;
+  private timesBeforeZero = 0;
 
   constructor(private readonly builder: TraceBuilder) {}
 
@@ -118,6 +124,13 @@ export class Timeline {
     this.snapshots++;
   }
 
+  /** The recording started at the clock's latest reading. */
+  noteStart(clock: Clock, machine: Machine): void {
+    if (this.base) return;
+    this.moveAnchor(clock, machine);
+    this.startsAtZero = !this.hasOnlyZeros;
+  }
+
   /** The time of the clock's latest reading. */
   timeOf(clock: Clock, machine: Machine): number {
     const { anchor } = clock;
@@ -127,17 +140,21 @@ export class Timeline {
       ticks = 0;
     }
     if (!anchor.isLinked) this.builder.notices.add(UNLINKED_CLOCK);
-    return anchor.timeNs + ticks * clock.unitNs;
+    const timeNs = anchor.timeNs + ticks * clock.unitNs;
+    if (timeNs < 0) this.timesBeforeZero++;
+    return timeNs;
   }
 
   /** Files are aligned by the time of day where a snapshot gives it, since each machine boots at its own moment. */
-  finish(): void {
+  finish(eventCount: number): void {
     if (!this.base) return;
     const { clock, machine, originNs } = this.base;
     this.builder.clock.originNs = follow(
       pathBetween(clock, machine.clock(REALTIME)) ?? [],
       originNs,
     ).readingNs;
+    // Chromium dates a few events back to before the recording. rocprofv3 records after the run, so all of its are.
+    this.builder.clock.startsAtZero = this.startsAtZero && this.timesBeforeZero < eventCount * MOST_STRAYS;
     this.builder.clock.zeroStampNs = Number(-originNs);
   }
 

@@ -9,6 +9,7 @@ const TRACK = {
   process: 3,
   thread: 4,
   parent: 5,
+  chromeThread: 7,
   counter: 8,
   staticName: 10,
   childOrdering: 11,
@@ -23,6 +24,9 @@ const TRACK = {
 const PROCESS = { pid: 1, commandLine: 2, sortIndex: 3, name: 6, labels: 8 };
 const THREAD = { pid: 1, tid: 2, sortIndex: 3, name: 5, referenceUs: 6 };
 const COUNTER = { type: 1, unit: 3, multiplier: 4, isIncremental: 5, unitName: 6 };
+const CHROME_THREAD_TYPE = 1;
+/** Those of chrome_enums.proto that are a process's main thread. */
+const MAIN_THREAD_TYPES = [1, 15, 16, 17, 18, 31];
 const NEVER_MERGE = 2;
 const MERGE_BY_KEY = 3;
 const BY_RANK = 1;
@@ -79,6 +83,8 @@ export class Descriptors {
       tracks.ranksThreads ||= descriptor.number(TRACK.threadOrdering) === BY_RANK;
     } else if (descriptor.has(TRACK.thread)) {
       track.task = this.readThread(descriptor, TRACK.thread, sequence);
+      const type = this.part.readField(descriptor, TRACK.chromeThread).number(CHROME_THREAD_TYPE);
+      track.task.isMain ||= MAIN_THREAD_TYPES.includes(type);
     } else if (descriptor.has(TRACK.process)) {
       track.task = this.readProcess(descriptor, TRACK.process, sequence);
     } else if (descriptor.has(TRACK.counter)) {

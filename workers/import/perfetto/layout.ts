@@ -114,11 +114,11 @@ export class Layout {
   }
 
   private describe(task: Task, rank: number): void {
-    const { pid, tid, name, labels } = task;
+    const { pid, tid, name, labels, isMain } = task;
     const spec = this.tree.specs[this.taskTrack(task)];
     spec.name = name || spec.name;
     spec.detail = [labels, idBeside(spec.name, tid ?? pid)].filter(Boolean).join(' · ') || undefined;
-    spec.order = [PLACE.threads, rank, Number(tid !== undefined && tid !== pid)];
+    spec.order = [PLACE.threads, rank, Number(tid !== undefined && tid !== pid && !isMain)];
   }
 
   /** The node of the tree that holds the track's children. */

@@ -31,6 +31,7 @@ const DEFLATED = 50;
 const CLOCK = 58;
 const DEFAULTS = 59;
 const TRACK = 60;
+const SERVICE_EVENT = 69;
 const IS_FIRST = 87;
 const MACHINE = 98;
 const ZSTD = 133;
@@ -39,6 +40,7 @@ const CLEARS_STATE = 1;
 const NEEDS_STATE = 2;
 const IN_SNAPSHOT = { clocks: 1, primary: 2 };
 const READING = { id: 1, ticks: 2, isIncremental: 3, unitNs: 4 };
+const TRACING_STARTED = 2;
 const BUFFERS = 1;
 const BUFFER = { overwritten: 3, discarded: 18 };
 
@@ -58,6 +60,7 @@ const ORPHANED_EVENT: NoticeText = {
 export class Packets {
   eventCount = 0;
   private readonly packet = new Message();
+  private readonly detail = new Message();
   private readonly part = new Fields();
   private readonly unread = new Unread();
   private readonly tracks = new Tracks();
@@ -99,7 +102,7 @@ export class Packets {
 
   finish(): void {
     this.sink.finish();
-    this.timeline.finish();
+    this.timeline.finish(this.eventCount);
     this.unread.reportTo(this.builder.notices);
   }
 
@@ -114,7 +117,7 @@ export class Packets {
     if (packet.has(SNAPSHOT)) this.readSnapshot(sequence);
     else if (isStamped) clock.stamp(packet.high(TIMESTAMP) | 0, packet.low(TIMESTAMP));
 
-    if (!packet.has(EVENT)) this.readDescription(sequence);
+    if (!packet.has(EVENT)) this.readDescription(sequence, clock);
     else if (flags & NEEDS_STATE && !sequence.isIntact) this.builder.notices.add(ORPHANED_EVENT);
     else this.readEvent(sequence, isStamped ? clock : undefined);
   }
@@ -168,12 +171,15 @@ export class Packets {
     this.eventCount++;
   }
 
-  private readDescription(sequence: Sequence): void {
+  private readDescription(sequence: Sequence, clock: Clock): void {
     const { packet, descriptors } = this;
     if (packet.has(TRACK)) descriptors.readTrack(packet, TRACK, sequence);
     else if (packet.has(THREAD)) descriptors.readThread(packet, THREAD, sequence);
     else if (packet.has(PROCESS)) descriptors.readProcess(packet, PROCESS, sequence);
-    else if (packet.has(STATISTICS)) {
+    else if (packet.has(SERVICE_EVENT)) {
+      if (this.detail.readField(packet, SERVICE_EVENT).has(TRACING_STARTED))
+        this.timeline.noteStart(clock, sequence.machine);
+    } else if (packet.has(STATISTICS)) {
       forEachRepeated(this.bytesOf(STATISTICS), BUFFERS, (buffer) => {
         if (buffer.number(BUFFER.overwritten) + buffer.number(BUFFER.discarded) > 0)
           this.builder.notices.addOnce(LOST_PACKETS);
@@ -183,7 +189,7 @@ export class Packets {
 
   private readSnapshot(sequence: Sequence): void {
     const bytes = this.bytesOf(SNAPSHOT);
-    const primary = new Message().read(bytes).low(IN_SNAPSHOT.primary);
+    const primary = this.detail.read(bytes).low(IN_SNAPSHOT.primary);
     if (primary !== 0) sequence.machine.primary = sequence.machine.clock(primary);
     const clocks: Clock[] = [];
     forEachRepeated(bytes, IN_SNAPSHOT.clocks, (reading) => {

@@ -15,6 +15,8 @@ export interface Task {
   readonly tid?: string;
   name?: string;
   labels?: string;
+  /** For a main thread whose id is not its process's. */
+  isMain?: boolean;
   /** Its legacy sort index, which counts whatever the ordering. */
   sortIndex?: number;
 }
