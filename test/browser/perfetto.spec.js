@@ -5,7 +5,7 @@ import { run, scratchFolder } from '../support/cli.js';
 import { CORPUS, HAS_CORPUS, NO_CORPUS } from '../support/corpus.js';
 import { AWKWARD_TRACE, ownRows } from '../support/exports.js';
 import { nameOf, openAll, X } from '../support/open.js';
-import { NO_PERFETTO, openInPerfetto, PERFETTO_UI, servePerfetto } from '../support/perfetto.js';
+import { NO_PERFETTO, openInPerfetto, PERFETTO_UI, servePerfetto } from '../support/perfetto-ui.js';
 
 if (!PERFETTO_UI) console.warn(NO_PERFETTO);
 test.skip(!PERFETTO_UI, NO_PERFETTO);

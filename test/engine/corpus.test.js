@@ -10,7 +10,7 @@ import { expectStats } from '../support/expected.js';
 import { dump, noticesOf, open, pathOf, rangesOf } from '../support/open.js';
 import { statsOf } from '../support/stats.js';
 
-const FOLDERS_READ = /^(nsight|pytorch|trace-event)\//;
+const FOLDERS_READ = /^(nsight|nvprof|perfetto|pytorch|trace-event)\//;
 const read = (name) => readFileSync(join(CORPUS, name));
 const entries = HAS_CORPUS
   ? JSON.parse(read('expected.json')).filter(({ files }) => FOLDERS_READ.test(files[0]))
@@ -66,6 +66,17 @@ describe.skipIf(!HAS_CORPUS)('real captures', () => {
     ]);
   });
 
+  test("rocprofv3's kernel and copies are on one GPU, each with its call", async () => {
+    const { devices } = gpuReportOf(await open(read('perfetto/rocprofv3.pftrace')));
+    expect(devices).toMatchObject([{ label: 'GPU agent 1', ops: 4, launchedOps: 4, computeNs: 4_513_902 }]);
+  });
+
+  test("Chromium's trace opens on the recording, main thread first", async () => {
+    const trace = await open(read('perfetto/chrome.pftrace'));
+    expect(trace.span.endNs - trace.span.startNs).toBeLessThan(4e9);
+    expect(pathOf(trace, 1)).toBe('Browser > CrBrowserMain');
+  });
+
   test("the first view leaves out the profiler's start-up", async () => {
     const { firstView } = summaryOf(await open(read('nsight/2024.6-transformer-nvtx.nsys-rep')));
     expect(firstView.startNs).toBeGreaterThan(2e9);
@@ -74,6 +85,7 @@ describe.skipIf(!HAS_CORPUS)('real captures', () => {
   test.each([
     'nsight/2024.6-transformer-nvtx.nsys-rep',
     'nsight/2024.6-transformer-nvtx.sqlite',
+    'perfetto/chrome.pftrace',
     'pytorch/nccl-args.json.gz',
   ])('half of %s opens, with a notice', async (name) => {
     const bytes = read(name);

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { makeExport, makeReport } from '../support/nsight.js';
+import { makeDatabase, makeExport, makeReport } from '../support/nsight.js';
 import { open, openAll, X } from '../support/open.js';
 
 test.each([
@@ -15,6 +15,43 @@ test.each([
   ['UTF-16', () => Buffer.from('\ufeff[]', 'utf16le'), /UTF-16/],
   ['a web page', () => '<!DOCTYPE html><p>Sign in', /web page/],
   ['a Git LFS pointer', () => 'version https://git-lfs.github.com/spec/v1\n', /git lfs pull/],
+  [
+    'a Git LFS pointer saved on Windows',
+    () => '\ufeffversion https://git-lfs.github.com/spec/v1\r\n',
+    /git lfs pull/,
+  ],
+  [
+    'a .qdstrm',
+    () => 'U3w[END]NVIDIA Nsight Systems Stream 2025.3.1.90-253135822126v0!\n\x01',
+    /qdstrm.*QdstrmImporter/,
+  ],
+  [
+    'a rocpd database',
+    () => makeDatabase({ rocpd_string_0a1b: [{ id: 1 }] }),
+    /rocpd database.*rocpd convert/,
+  ],
+  [
+    'a rocmProfileData database',
+    () => makeDatabase({ rocpd_op: [{ id: 1 }] }),
+    /rocmProfileData.*rpd2tracing/,
+  ],
+  [
+    "rocprofv3's JSON",
+    () => ({ 'rocprofiler-sdk-tool': [{ metadata: {} }] }),
+    /rocprofv3's own JSON.*--output-format pftrace/,
+  ],
+  ["rocprofv3's JSON, indented", () => '\ufeff{\r\n  "rocprofiler-sdk-tool": [', /rocprofv3's own JSON/],
+  [
+    "Nsight's JSON events",
+    () => '{"Type":59,"NvtxEvent":{"Type":59}}\n{"Type":48}\n',
+    /JSON export.*--type sqlite/,
+  ],
+  ["Nsight's JSON strings", () => ({ data: ['[Unknown]', '[Max depth]'] }), /JSON export/],
+  [
+    "Nsight's JSON strings, one a line",
+    () => ({ type: 'String', id: '0', value: '[Unknown]' }),
+    /JSON export/,
+  ],
   [
     'another database',
     () => makeExport([], { notes: [{ a: 1 }] }, 'DROP TABLE StringIds'),

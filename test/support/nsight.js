@@ -7,13 +7,10 @@ export function globalId(pid, tid = 0) {
 }
 
 /** `tables` maps a name to rows; columns are whichever keys the rows have. */
-export async function makeExport(strings, tables, sql = '') {
+export async function makeDatabase(tables, sql = '') {
   const sqlite = await initSqlite();
   const database = new sqlite.oo1.DB();
-  for (const [table, rows] of Object.entries({
-    StringIds: strings.map((value, id) => ({ id, value })),
-    ...tables,
-  })) {
+  for (const [table, rows] of Object.entries(tables)) {
     const columns = [...new Set(rows.flatMap(Object.keys))];
     database.exec(`CREATE TABLE ${table} (${columns.map((column) => `"${column}"`).join() || 'id'})`);
     for (const row of rows) {
@@ -29,6 +26,10 @@ export async function makeExport(strings, tables, sql = '') {
   return bytes;
 }
 
+export function makeExport(strings, tables, sql) {
+  return makeDatabase({ StringIds: strings.map((value, id) => ({ id, value })), ...tables }, sql);
+}
+
 function varint(value) {
   const bytes = [];
   let rest = BigInt.asUintN(64, BigInt(value));
@@ -38,13 +39,17 @@ function varint(value) {
 
 const prefixed = (bytes) => Buffer.concat([varint(bytes.length), bytes]);
 
-/** Encodes `{ field: value }`, where a value is a number, a string, a message, or a list of those. */
+/** Encodes `{ field: value }`, where a value is a number, a string, bytes, a message, or a list of those. A typed array of one 64-bit number has a fixed width. */
 export function protobuf(message) {
   const field = (number, value) => {
     if (typeof value === 'number' || typeof value === 'bigint') return [varint(number * 8), varint(value)];
+    if (value instanceof Float64Array || value instanceof BigUint64Array)
+      return [varint(number * 8 + 1), Buffer.from(value.buffer)];
     return [
       varint(number * 8 + 2),
-      prefixed(typeof value === 'string' ? Buffer.from(value) : protobuf(value)),
+      prefixed(
+        typeof value === 'string' || value instanceof Uint8Array ? Buffer.from(value) : protobuf(value),
+      ),
     ];
   };
   return Buffer.concat(

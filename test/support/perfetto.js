@@ -1,44 +1,36 @@
-// Opens files in the real Perfetto UI, and asks its trace processor what it made of them.
-import { once } from 'node:events';
-import { serve } from '@hono/node-server';
-import { serveStatic } from '@hono/node-server/serve-static';
-import { Hono } from 'hono';
-import { PERFETTO_V47 } from '../../bench/viewers.ts';
+// Makes small Perfetto traces. The numbers are the fields of Perfetto's protos.
+import { protobuf } from './nsight.js';
 
-export const PERFETTO_UI = process.env.PERFETTO_UI;
-export const NO_PERFETTO = 'Skipping the tests in Perfetto: set PERFETTO_UI to the folder of its v47 site.';
+export const double = (value) => Float64Array.of(value);
+export const fixed = (value) => BigUint64Array.of(BigInt(value));
 
-export async function servePerfetto() {
-  // Perfetto opens this stream when it is served from loopback; 204 tells it not to try again.
-  const app = new Hono()
-    .get('/live_reload', (c) => c.body(null, 204))
-    .get('*', serveStatic({ root: PERFETTO_UI }));
-  const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0 });
-  await once(server, 'listening');
-  return { origin: `http://127.0.0.1:${server.address().port}`, stop: () => server.close() };
-}
+/** Packets are on sequence 1 unless they say. */
+export const pftrace = (...packets) =>
+  protobuf({ 1: packets.flat(Infinity).map((packet) => ({ 10: 1, ...packet })) });
 
-/** Returns a function from SQL to rows, each a list. Whole numbers come as text, so that none is rounded. */
-export async function openInPerfetto(page, origin, file) {
-  await page.context().route(
-    (url) => url.protocol.startsWith('http') && url.origin !== origin,
-    (route) => route.abort(),
-  );
-  await page.addInitScript(PERFETTO_V47.beforeLoad);
-  await page.goto(origin);
-  await page.locator(PERFETTO_V47.fileInput).first().setInputFiles(file);
-  await page.waitForFunction(PERFETTO_V47.isLoaded, undefined, { timeout: 0 });
-  return (sql) =>
-    page.evaluate(async (query) => {
-      const result = await [...globals.engines.values()].at(-1).query(query);
-      const rows = [];
-      for (const row = result.iter({}); row.valid(); row.next())
-        rows.push(
-          result
-            .columns()
-            .map((column) => row.get(column))
-            .map((cell) => (typeof cell === 'bigint' ? String(cell) : cell)),
-        );
-      return rows;
-    }, sql);
-}
+export const PROCESS = 100;
+export const THREAD = 101;
+export const track = (uuid, fields) => ({ 60: { 1: uuid, ...fields } });
+export const APP = [
+  track(PROCESS, { 3: { 1: 5, 6: 'app' } }),
+  track(THREAD, { 5: PROCESS, 4: { 1: 5, 2: 5, 5: 'main' } }),
+];
+
+export const trackEvent = (time, fields, packet) => ({ 8: time, 11: fields, ...packet });
+export const begin = (time, name, fields, packet) =>
+  trackEvent(time, { 9: 1, 11: THREAD, 23: name, ...fields }, packet);
+export const end = (time, fields, packet) => trackEvent(time, { 9: 2, 11: THREAD, ...fields }, packet);
+export const instant = (time, name, fields, packet) => begin(time, name, { 9: 3, ...fields }, packet);
+export const slice = (name, from, to, { 11: uuid = THREAD, ...fields } = {}) => [
+  begin(from, name, { 11: uuid, ...fields }),
+  end(to, { 11: uuid }),
+];
+
+/** Each clock is its id, its reading and any further fields. */
+export const snapshot = (clocks, packet) => ({
+  6: { 1: clocks.map(([id, ticks, more]) => ({ 1: id, 2: ticks, ...more })) },
+  ...packet,
+});
+export const interned = (...texts) => texts.map((text, i) => ({ 1: i + 1, 2: text }));
+export const annotations = (values) =>
+  Object.entries(values).map(([key, value]) => ({ 10: key, [typeof value === 'string' ? 6 : 4]: value }));

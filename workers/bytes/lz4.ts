@@ -1,7 +1,9 @@
+import { viewOf } from './arrays.ts';
 import { Malformed } from './malformed.ts';
 
 const MIN_MATCH = 4;
-const LONG_COPY = 32;
+const LONG_COPY = 128;
+const WORD = 4;
 
 /** No LZ4 block grows by more than this: one length byte stands for 255 bytes. */
 export const LZ4_MAX_RATIO = 255;
@@ -9,37 +11,43 @@ export const LZ4_MAX_RATIO = 255;
 /**
  * Unpacks one bare LZ4 block into `output` at `start`, and returns where it ends.
  * Matches may reach back before `start`, into the blocks unpacked there earlier.
+ * It copies whole words, so up to three bytes of `output` past the end may change.
  */
 export function unpackLz4Block(block: Uint8Array, output: Uint8Array, start = 0): number {
+  const [source, target] = [viewOf(block), viewOf(output)];
+  const [blockEnd, outputEnd] = [block.length, output.length];
   let from = 0;
   let to = start;
-  function extended(length: number): number {
-    for (let more = length === 15; more && from < block.length; more = block[from++] === 255)
-      length += block[from];
-    return length;
-  }
-  while (from < block.length) {
+  while (from < blockEnd) {
     const token = block[from++];
-    const literals = extended(token >> 4);
-    if (from + literals > block.length || to + literals > output.length) throw new Malformed('LZ4 overrun');
-    if (literals < LONG_COPY) for (let i = 0; i < literals; i++) output[to + i] = block[from + i];
-    else output.set(block.subarray(from, from + literals), to);
+    let literals = token >> 4;
+    for (let more = literals === 15; more && from < blockEnd; more = block[from++] === 255)
+      literals += block[from];
+    if (from + literals > blockEnd || to + literals > outputEnd) throw new Malformed('LZ4 overrun');
+    if (literals < LONG_COPY && from + literals + WORD <= blockEnd && to + literals + WORD <= outputEnd) {
+      for (let i = 0; i < literals; i += WORD) target.setInt32(to + i, source.getInt32(from + i, true), true);
+    } else {
+      output.set(block.subarray(from, from + literals), to);
+    }
     from += literals;
     to += literals;
-    if (from === block.length) break;
+    if (from === blockEnd) break;
 
     const distance = block[from] | (block[from + 1] << 8);
     from += 2;
-    const length = extended(token & 15) + MIN_MATCH;
-    if (from > block.length || distance === 0 || distance > to || to + length > output.length) {
+    let length = token & 15;
+    for (let more = length === 15; more && from < blockEnd; more = block[from++] === 255)
+      length += block[from];
+    const end = to + length + MIN_MATCH;
+    if (from > blockEnd || distance === 0 || distance > to || end > outputEnd) {
       throw new Malformed('LZ4 match out of bounds');
     }
-    if (length < LONG_COPY || distance < length) {
-      for (let i = to; i < to + length; i++) output[i] = output[i - distance];
+    if (distance >= WORD && end + WORD <= outputEnd) {
+      for (; to < end; to += WORD) target.setInt32(to, target.getInt32(to - distance, true), true);
     } else {
-      output.copyWithin(to, to - distance, to - distance + length);
+      for (; to < end; to++) output[to] = output[to - distance];
     }
-    to += length;
+    to = end;
   }
   return to;
 }

@@ -7,6 +7,33 @@ const FIXED_64 = 1;
 const DELIMITED = 2;
 const FIXED_32 = 5;
 
+/** The low and the high half of the varint that `longVarintEnd` read last. */
+const halves = new Int32Array(2);
+
+/** A byte past the end is `undefined`, which never ends a varint. */
+function longVarintEnd(bytes: Uint8Array, at: number): number {
+  let low = 0;
+  let high = 0;
+  let byte = 128;
+  for (let shift = 0; shift < 28 && !(byte < 128); shift += 7) low |= ((byte = bytes[at++]) & 127) << shift;
+  if (!(byte < 128)) {
+    low |= (byte = bytes[at++]) << 28;
+    high = (byte & 127) >> 4;
+    for (let shift = 3; !(byte < 128); shift += 7) {
+      if (shift > 31) throw new Malformed('varint overrun');
+      high |= ((byte = bytes[at++]) & 127) << shift;
+    }
+  }
+  halves[0] = low;
+  halves[1] = high;
+  return at;
+}
+
+/** Signed, and exact up to 2^53. A small one stays an integer, which a call returns without allocating. */
+function wholeNumber(high: number, low: number): number {
+  return high === 0 && low >= 0 ? low : high * 2 ** 32 + (low >>> 0);
+}
+
 /** Reads varints of up to 64 bits, exactly, as two 32-bit halves. */
 export class VarintReader {
   low = 0;
@@ -20,7 +47,7 @@ export class VarintReader {
   /** Reads one varint as a signed 64-bit number, exact up to 2^53. */
   next(): number {
     this.skipVarint();
-    return this.high * 2 ** 32 + (this.low >>> 0);
+    return wholeNumber(this.high, this.low);
   }
 
   /** Passes one varint, leaving it in `low` and `high`. It is small, so that it is inlined. */
@@ -31,26 +58,10 @@ export class VarintReader {
       this.low = byte;
       this.high = 0;
     } else {
-      this.skipLongVarint();
+      this.at = longVarintEnd(this.bytes, this.at);
+      this.low = halves[0];
+      this.high = halves[1];
     }
-  }
-
-  private skipLongVarint(): void {
-    const { bytes } = this;
-    let at = this.at;
-    let low = 0;
-    let high = 0;
-    for (let shift = 0; ; shift += 7) {
-      if (at >= bytes.length || shift > 63) throw new Malformed('varint overrun');
-      const byte = bytes[at++];
-      if (shift < 32) low |= (byte & 127) << shift;
-      if (shift === 28) high = (byte & 127) >> 4;
-      else if (shift > 28) high |= (byte & 127) << (shift - 32);
-      if (byte < 128) break;
-    }
-    this.at = at;
-    this.low = low;
-    this.high = high;
   }
 }
 
@@ -61,10 +72,10 @@ export const delimitedTag = (field: number) => field * 8 + DELIMITED;
 
 const wide = new DataView(new ArrayBuffer(8));
 
-/** The 8 bytes of a 64-bit value, little-endian. They are valid until the next call. */
+/** The 8 bytes of a 64-bit value, big-endian. They are valid until the next call. */
 export function wideBytes(high: number, low: number): DataView {
-  wide.setInt32(0, low, true);
-  wide.setInt32(4, high, true);
+  wide.setInt32(0, high);
+  wide.setInt32(4, low);
   return wide;
 }
 
@@ -96,9 +107,19 @@ export class Fields extends VarintReader {
 
   /** Moves to the next field, and returns its tag, or 0 after the last. */
   nextTag(): number {
-    if (this.at >= this.limit) return 0;
+    const { bytes, at, limit } = this;
+    if (at >= limit) return 0;
+    let tag = bytes[at];
+    const byte = bytes[at + 1];
+    // Most fields are a small number under a short tag.
+    if ((tag & 0x87) === VARINT && tag !== 0 && byte < 128 && at + 2 <= limit) {
+      this.at = at + 2;
+      this.low = byte;
+      this.high = 0;
+      return tag;
+    }
     this.skipVarint();
-    const tag = this.low;
+    tag = this.low;
     if (tag >>> 3 === 0) throw new Malformed('field 0');
     this.readValue(tag & 7);
     return tag;
@@ -115,11 +136,11 @@ export class Fields extends VarintReader {
 
   /** A whole number, signed, exact up to 2^53. */
   number(): number {
-    return this.high * 2 ** 32 + (this.low >>> 0);
+    return wholeNumber(this.high, this.low);
   }
 
   double(): number {
-    return wideBytes(this.high, this.low).getFloat64(0, true);
+    return wideBytes(this.high, this.low).getFloat64(0);
   }
 
   text(): string {
@@ -151,13 +172,15 @@ export class Fields extends VarintReader {
 }
 
 const MAX_FIELD = 255;
+const unusual = new Fields();
 
 /**
  * One protobuf message, decoded into reusable slots: the last value of each field numbered up to 255.
  * Reading a million messages allocates nothing.
  */
 export class Message {
-  private readonly fields = new Fields();
+  bytes: Uint8Array = new Uint8Array();
+  view = viewOf(this.bytes);
   /** A varint's halves, or the start and end of delimited bytes. */
   private readonly lows = new Int32Array(MAX_FIELD + 1);
   private readonly highs = new Int32Array(MAX_FIELD + 1);
@@ -165,32 +188,46 @@ export class Message {
   private readonly stamps = new Int32Array(MAX_FIELD + 1);
   private stamp = 0;
 
-  get bytes(): Uint8Array {
-    return this.fields.bytes;
-  }
-
-  get view(): DataView {
-    return this.fields.view;
-  }
-
-  /** Decodes the bytes. `onDelimited` sees every delimited field in turn, which serves repeated ones. */
+  /** Decodes the bytes. `onDelimited` sees each delimited one in turn, which serves repeated ones. */
   read(bytes: Uint8Array, start = 0, end = bytes.length, onDelimited?: (field: number) => void): this {
     const { lows, highs, stamps } = this;
-    const fields = this.fields.open(bytes, start, end);
+    if (bytes !== this.bytes) {
+      this.bytes = bytes;
+      this.view = viewOf(bytes);
+    }
     const stamp = ++this.stamp;
-    for (let tag; (tag = fields.nextTag()) !== 0;) {
-      const slot = tag >>> 3 <= MAX_FIELD ? tag >>> 3 : 0;
-      if ((tag & 7) === DELIMITED) {
-        lows[slot] = fields.start;
-        highs[slot] = fields.end;
-        stamps[slot] = -stamp;
-        onDelimited?.(slot);
-      } else {
-        lows[slot] = fields.low;
-        highs[slot] = fields.high;
+    let at = start;
+    // Most tags and many values take one or two bytes, and reading those here is twice as fast as `Fields`.
+    while (at < end) {
+      const fieldAt = at;
+      let tag = bytes[at++];
+      if (tag > 127) tag += (bytes[at++] << 7) - 128;
+      const slot = tag >> 3;
+      const wireType = tag & 7;
+      if (slot === 0 || slot > MAX_FIELD || (wireType !== VARINT && wireType !== DELIMITED)) {
+        at = this.readUnusual(fieldAt, end);
+        continue;
+      }
+      let low = bytes[at++];
+      let high = 0;
+      if (!(low < 128)) {
+        at = longVarintEnd(bytes, at - 1);
+        low = halves[0];
+        high = halves[1];
+      }
+      if (wireType === VARINT) {
+        lows[slot] = low;
+        highs[slot] = high;
         stamps[slot] = stamp;
+      } else {
+        if (high !== 0 || low < 0 || low > end - at) throw new Malformed('field overrun');
+        lows[slot] = at;
+        highs[slot] = at += low;
+        stamps[slot] = -stamp;
+        if (onDelimited) onDelimited(slot);
       }
     }
+    if (at > end) throw new Malformed('field overrun');
     return this;
   }
 
@@ -206,7 +243,7 @@ export class Message {
   /** A whole number, signed, exact up to 2^53. */
   number(field: number, absent = 0): number {
     if (this.stamps[field] !== this.stamp) return absent;
-    return this.highs[field] * 2 ** 32 + (this.lows[field] >>> 0);
+    return wholeNumber(this.highs[field], this.lows[field]);
   }
 
   low(field: number): number {
@@ -227,6 +264,17 @@ export class Message {
 
   text(field: number): string {
     return decodeText(this.bytes, this.startOf(field), this.endOf(field));
+  }
+
+  /** Reads a field that has a fixed width or no slot, and returns where it ends. */
+  private readUnusual(at: number, end: number): number {
+    const slot = unusual.open(this.bytes, at, end).nextTag() >>> 3;
+    if (slot <= MAX_FIELD) {
+      this.lows[slot] = unusual.low;
+      this.highs[slot] = unusual.high;
+      this.stamps[slot] = this.stamp;
+    }
+    return unusual.at;
   }
 }
 

@@ -18,6 +18,8 @@ const MERGED = 1;
 const SEGMENT = 0x80;
 const SEGMENT_CONTINUES = 0x40;
 const MAX_BYTES = 2 ** 32 - 1;
+/** Below this, dividing a whole number by a billion never rounds up to the next. */
+const MAX_SPLIT = 1e15;
 const POWERS_OF_TEN = Int32Array.from({ length: 10 }, (_, power) => 10 ** power);
 
 export type SegmentId = number;
@@ -91,10 +93,24 @@ export class ArgsWriter {
 
   /** Starts a member, whose value must follow. */
   key(key: string): this {
+    return this.segment(this.keySegment(key));
+  }
+
+  /** What `key` writes, for those who can remember it. */
+  keySegment(key: string): SegmentId {
     let id = this.keySegments.get(key);
     if (id === undefined)
       this.keySegments.set(key, (id = this.segments.internText(`,${JSON.stringify(key)}:`)));
-    return this.segment(id);
+    return id;
+  }
+
+  /** Writes a member's value. Whole numbers are most of what binary formats hold, so they need no string. */
+  digits(value: number | bigint): this {
+    if (typeof value === 'bigint' || !(value >= 0 && value < MAX_SPLIT) || Math.floor(value) !== value)
+      return this.ascii(String(value));
+    if (value < 1e9) return this.padded(value | 0, 1);
+    const billions = Math.floor(value / 1e9);
+    return this.padded(billions | 0, 1).padded((value - billions * 1e9) | 0, 9);
   }
 
   /** Adds a member, unless the value is NaN. */
@@ -165,22 +181,13 @@ export class ArgsWriter {
     }
   }
 
-  /** Whole numbers are most of what binary formats hold, and making a string of each is slow. */
-  private digits(value: number | bigint): this {
-    if (typeof value === 'bigint' || value < 0 || !Number.isSafeInteger(value))
-      return this.ascii(String(value));
-    if (value < 1e9) return this.padded(value | 0, 1);
-    const rest = value % 1e9;
-    return this.padded(((value - rest) / 1e9) | 0, 1).padded(rest | 0, 9);
-  }
-
   /** Writes a number of up to nine digits, with zeros before it to fill `width`. */
   private padded(value: number, width: number): this {
     while (value >= POWERS_OF_TEN[width]) width++;
     this.reserve(width);
     const { records, length } = this;
     for (let at = length + width - 1; at >= length; at--) {
-      const tens = (value / 10) | 0;
+      const tens = ((value >>> 0) / 10) >>> 0;
       records[at] = ZERO + value - tens * 10;
       value = tens;
     }

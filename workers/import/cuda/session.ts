@@ -11,6 +11,8 @@ export class Session {
   readonly strings: Strings;
   private readonly processes = new Map<ProcessKey, Process>();
   private readonly gpuNames = new Map<number, string>();
+  /** Events come in runs from one process. */
+  private latest?: Process;
   readonly unread = new Unread();
 
   constructor(readonly builder: TraceBuilder) {
@@ -19,7 +21,8 @@ export class Session {
 
   /** A file lists the whole machine's processes, but only those with events get tracks. */
   process(key: ProcessKey): Process {
-    return this.processes.get(key) ?? cached(this.processes, key, () => new Process(this.builder, key));
+    if (this.latest?.key !== key) this.latest = this.processes.get(key) ?? this.newProcess(key);
+    return this.latest;
   }
 
   withPid(pid: number): Process[] {
@@ -36,5 +39,9 @@ export class Session {
     const anyIsWorking = processes.some((process) => process.isWorking());
     for (const process of processes) process.describe(this.gpuNames, anyIsWorking);
     this.unread.reportTo(this.builder.notices);
+  }
+
+  private newProcess(key: ProcessKey): Process {
+    return cached(this.processes, key, () => new Process(this.builder, key));
   }
 }

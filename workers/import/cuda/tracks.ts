@@ -103,7 +103,7 @@ export class Process {
 
   constructor(
     private readonly builder: TraceBuilder,
-    private readonly key: ProcessKey,
+    readonly key: ProcessKey,
   ) {
     this.pid = key % PID_LIMIT;
     this.tree = builder.tracks;

@@ -125,7 +125,7 @@ export class NvtxEvents {
     for (const { track, startNs, label, args } of this.lastToEnd) {
       this.session.builder.range(track, startNs, this.lastEndNs - startNs, label, args);
     }
-    this.lastToEnd = [];
+    this.lastToEnd.length = 0;
   }
 
   private labelOf({ name, argb, category }: NvtxEvent): LabelId {

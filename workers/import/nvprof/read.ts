@@ -26,7 +26,7 @@ export async function readNvprof(file: SqliteFile, builder: TraceBuilder): Promi
   const tables = new Tables(file, session);
   // String 0 stands for none.
   tables.readStrings('StringTable', '_id_', '_id_ <> 0');
-  await demangleStrings(session.strings);
+  await demangleStrings(session.strings, builder.notices);
   for (const step of STEPS) step(tables);
   tables.noteUnread(UNREAD_TABLES);
   session.finish();

@@ -4,7 +4,7 @@ import { Malformed } from '../../bytes/malformed.ts';
 import { delimitedTag, Fields, fixed64Tag, varintTag, wideBytes } from '../../bytes/protobuf.ts';
 import type { ArgsWriter, SegmentId } from '../../trace/args.ts';
 import type { Unread } from '../../trace/notices.ts';
-import { iidIn, type IncrementalState } from './sequence.ts';
+import { iidIn, type IncrementalState, type Key } from './sequence.ts';
 import type { Texts } from './texts.ts';
 
 const NAME_IID = varintTag(1);
@@ -54,9 +54,10 @@ function checkedJson(field: Fields, depth: number): string {
 export class Annotations {
   count = 0;
   readonly keys: string[] = [];
-  /** Each value if it is a number, else NaN, and if it is not, its JSON. */
+  /** Each value is a number, or else NaN and a segment of JSON. */
   readonly numbers: number[] = [];
   private readonly segments: SegmentId[] = [];
+  private readonly noKey: Key;
   /** A reader for each level of nesting. */
   private readonly readers = Array.from({ length: MAX_DEPTH + 1 }, () => new Fields());
 
@@ -64,7 +65,9 @@ export class Annotations {
     private readonly args: ArgsWriter,
     private readonly texts: Texts,
     private readonly unread: Unread,
-  ) {}
+  ) {
+    this.noKey = texts.keyOf('');
+  }
 
   open(): void {
     this.count = 0;
@@ -73,9 +76,8 @@ export class Annotations {
 
   /** Adds the annotation in the event's current field. */
   add(event: Fields, state: IncrementalState): void {
-    const { args } = this;
     const field = this.readers[0].enter(event);
-    let key = '';
+    let key = this.noKey;
     let number = NaN;
     let segment = 0;
     for (let tag; (tag = field.nextTag()) !== 0;) {
@@ -85,10 +87,11 @@ export class Annotations {
       else if (tag === TEXT) segment = this.texts.value(field);
       else if (tag === TEXT_IID) segment = this.internedText(field, state);
     }
-    if (segment === 0 && Math.abs(number) <= Number.MAX_SAFE_INTEGER) args.number(key, number);
-    else args.text(key, (segment ||= args.segments.internText(this.member(event, state, 0).json)));
+    const args = this.args.segment(key.segment);
+    if (segment === 0 && Math.abs(number) <= Number.MAX_SAFE_INTEGER) args.digits(number);
+    else args.segment((segment ||= args.segments.internText(this.member(event, state, 0).json)));
     const at = this.count++;
-    this.keys[at] = key;
+    this.keys[at] = key.text;
     this.numbers[at] = number;
     this.segments[at] = segment;
   }
@@ -119,9 +122,9 @@ export class Annotations {
     return -1;
   }
 
-  private keyIn(field: Fields, tag: number, state: IncrementalState): string {
-    if (tag === NAME) return this.texts.word(field);
-    return state.annotationNames.get(iidIn(field)) ?? this.texts.missing(iidIn(field));
+  private keyIn(field: Fields, tag: number, state: IncrementalState): Key {
+    if (tag === NAME) return this.texts.key(field);
+    return state.annotationNames.get(iidIn(field)) ?? this.texts.keyOf(this.texts.missing(iidIn(field)));
   }
 
   private internedText(field: Fields, state: IncrementalState): SegmentId {
@@ -139,7 +142,7 @@ export class Annotations {
     const [members, items]: string[][] = [[], []];
     let [key, json] = ['', 'null'];
     for (let tag; (tag = field.nextTag()) !== 0;) {
-      if (tag === NAME_IID || tag === NAME) key = this.keyIn(field, tag, state);
+      if (tag === NAME_IID || tag === NAME) key = this.keyIn(field, tag, state).text;
       else if (tag === TEXT_IID) json = this.args.segments.text(this.internedText(field, state));
       else if (tag === OLD_NESTED) json = this.oldNested(field, depth + 1);
       else if (tag === JSON_TEXT) json = checkedJson(field, depth);
@@ -175,11 +178,11 @@ function scalar(field: Fields, tag: number | undefined): string | undefined {
     case BOOLEAN:
       return String(field.number() !== 0);
     case UNSIGNED:
-      return String(wide.getBigUint64(0, true));
+      return String(wide.getBigUint64(0));
     case SIGNED:
-      return String(wide.getBigInt64(0, true));
+      return String(wide.getBigInt64(0));
     case POINTER:
-      return `"0x${wide.getBigUint64(0, true).toString(16)}"`;
+      return `"0x${wide.getBigUint64(0).toString(16)}"`;
     case DOUBLE:
       return Number.isFinite(field.double()) ? String(field.double()) : `"${field.double()}"`;
     case TEXT:

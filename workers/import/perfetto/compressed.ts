@@ -12,9 +12,8 @@ export async function* inflated(packed: Uint8Array<ArrayBuffer>): Chunks {
 }
 
 export async function* unzstded(packed: Uint8Array): Chunks {
-  const { ZSTDDecoder } = await import('zstddec/stream');
-  const decoder = new ZSTDDecoder();
-  await decoder.init();
+  await (await import('../../bytes/zstd.ts')).loadZstd();
+  const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
   try {
     for (const piece of decoder.decodeStreaming([packed])) {
       // At an error the library yields nothing, for ever.

@@ -7,7 +7,7 @@ import type { KeyId } from '../../trace/links.ts';
 import type { Unread } from '../../trace/notices.ts';
 import type { Severity, SourceLocation } from '../../trace/types.ts';
 import { Annotations } from './annotations.ts';
-import { type Iid, iidIn, IncrementalState } from './sequence.ts';
+import { type Iid, iidIn, IncrementalState, type Interned } from './sequence.ts';
 import type { Texts } from './texts.ts';
 import type { Track, Tracks } from './tracks.ts';
 
@@ -178,7 +178,7 @@ export class TrackEvent {
     else if (tag === TASK) this.readTask();
     else if (tag === LOG) this.readLog();
     else if (tag === CORRELATION)
-      args.number('correlation', wideBytes(fields.high, fields.low).getBigUint64(0, true));
+      args.number('correlation', wideBytes(fields.high, fields.low).getBigUint64(0));
     else if (tag === CORRELATION_TEXT) args.text('correlation', texts.value(fields));
     else if (tag === CORRELATION_IID)
       args.text(
@@ -196,7 +196,7 @@ export class TrackEvent {
     else this.unread.note(UNREAD_FIELDS.get(tag >>> 3) ?? "arguments in a program's own protobuf types");
   }
 
-  private nameIn(table: ReadonlyMap<Iid, NameId>, iid: Iid): NameId {
+  private nameIn(table: Interned<NameId>, iid: Iid): NameId {
     return table.get(iid) ?? (iid === 0 ? 0 : this.builder.labels.names.internText(this.texts.missing(iid)));
   }
 

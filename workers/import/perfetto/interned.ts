@@ -40,7 +40,7 @@ export function readInterned(list: Fields, state: IncrementalState, texts: Texts
   for (let tag; (tag = list.nextTag()) !== 0;) {
     if (tag === NAME) state.names.set(openEntry(list), texts.name(entry));
     else if (tag === CATEGORY) state.categories.set(openEntry(list), texts.word(entry));
-    else if (tag === ANNOTATION_NAME) state.annotationNames.set(openEntry(list), texts.word(entry));
+    else if (tag === ANNOTATION_NAME) state.annotationNames.set(openEntry(list), texts.key(entry));
     else if (tag === ANNOTATION_TEXT) state.annotationTexts.set(openEntry(list), texts.value(entry));
     else if (tag === CORRELATION_TEXT) state.correlationTexts.set(openEntry(list), texts.value(entry));
     else if (tag === LOG_BODY) state.logBodies.set(openEntry(list), texts.name(entry));

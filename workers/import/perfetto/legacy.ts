@@ -149,7 +149,7 @@ export class LegacyEvents {
     const name = builder.labels.names.text(this.event.name);
     const field = this.idField();
     const id = legacy.has(field)
-      ? `0x${wideBytes(legacy.high(field), legacy.low(field)).getBigUint64(0, true).toString(16)}`
+      ? `0x${wideBytes(legacy.high(field), legacy.low(field)).getBigUint64(0).toString(16)}`
       : '';
     for (let i = 0; i < annotations.count; i++) {
       const key = annotations.keys[i];

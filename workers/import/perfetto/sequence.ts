@@ -17,15 +17,39 @@ export function iidIn({ high, low }: Fields): Iid {
   return high >>> 20 === 0 ? high * 2 ** 32 + (low >>> 0) : `${high} ${low}`;
 }
 
+/** An annotation's name, and how it starts an argument. */
+export interface Key {
+  readonly text: string;
+  readonly segment: SegmentId;
+}
+
+/** Writers count their ids from 1, so an array serves nearly all of them. */
+export class Interned<T> {
+  private readonly counted: (T | undefined)[] = [undefined];
+  private readonly others = new Map<Iid, T>();
+
+  get(iid: Iid): T | undefined {
+    return (
+      (typeof iid === 'number' && iid > 0 && iid < this.counted.length ? this.counted[iid] : undefined) ??
+      this.others.get(iid)
+    );
+  }
+
+  set(iid: Iid, value: T): void {
+    if (typeof iid === 'number' && iid > 0 && iid <= this.counted.length) this.counted[iid] = value;
+    else this.others.set(iid, value);
+  }
+}
+
 /** What a sequence's packets leave for its later ones, until one of them clears it. */
 export class IncrementalState {
-  readonly categories = new Map<Iid, string>();
-  readonly names = new Map<Iid, NameId>();
-  readonly annotationNames = new Map<Iid, string>();
-  readonly annotationTexts = new Map<Iid, SegmentId>();
-  readonly correlationTexts = new Map<Iid, SegmentId>();
-  readonly locations = new Map<Iid, SourceLocation>();
-  readonly logBodies = new Map<Iid, NameId>();
+  readonly categories = new Interned<string>();
+  readonly names = new Interned<NameId>();
+  readonly annotationNames = new Interned<Key>();
+  readonly annotationTexts = new Interned<SegmentId>();
+  readonly correlationTexts = new Interned<SegmentId>();
+  readonly locations = new Interned<SourceLocation>();
+  readonly logBodies = new Interned<NameId>();
   readonly counterTotals = new Map<Track, { sum: number }>();
   /** The defaults. Clock 0 is the trace's primary one. */
   clockId = 0;

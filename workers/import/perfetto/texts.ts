@@ -7,7 +7,7 @@ import type { TraceBuilder } from '../../trace/builder.ts';
 import type { NameId } from '../../trace/labels.ts';
 import type { NoticeText } from '../../trace/notices.ts';
 import type { SourceLocation } from '../../trace/types.ts';
-import type { Iid } from './sequence.ts';
+import type { Iid, Key } from './sequence.ts';
 
 const SPACE = 0x20;
 const BACKSLASH = 0x5c;
@@ -23,6 +23,7 @@ const MISSING_STRING: NoticeText = {
 export class Texts {
   private readonly met = new ByteTable();
   private readonly words: (string | undefined)[] = [];
+  private readonly keys: (Key | undefined)[] = [];
   private readonly locations: (SourceLocation | undefined)[] = [];
   private readonly message = new Message();
   private quoted = new Uint8Array(256);
@@ -30,9 +31,17 @@ export class Texts {
 
   constructor(private readonly builder: TraceBuilder) {}
 
-  /** For text of which there are few kinds, such as categories and keys. */
+  /** For text of which there are few kinds, such as categories. */
   word(field: Fields): string {
     return (this.words[this.met.intern(field.view, field.start, field.end, 0)] ??= field.text());
+  }
+
+  key(field: Fields): Key {
+    return (this.keys[this.met.intern(field.view, field.start, field.end, 0)] ??= this.keyOf(field.text()));
+  }
+
+  keyOf(text: string): Key {
+    return { text, segment: this.builder.args.keySegment(text) };
   }
 
   name({ view, start, end }: Fields): NameId {
