@@ -7,6 +7,7 @@ import { unpackLz4Block } from '../../workers/bytes/lz4.ts';
 import { Message } from '../../workers/bytes/protobuf.ts';
 import { firstBytes, memorySource } from '../../workers/bytes/source.ts';
 import { fileNameIn } from '../../workers/bytes/url.ts';
+import { CountedKeys } from '../../workers/trace/counted-keys.ts';
 import { protobuf } from '../support/nsight.js';
 
 test('a byte table gives equal ids to equal entries, and only to those', () => {
@@ -71,6 +72,16 @@ test.each([[[0x50, 1]], [[0x10, 1, 2, 0]], [[0x10, 1, 0, 0]], [[0x1f, 1, 1, 0, 2
     expect(() => unpackLz4Block(Uint8Array.from(block), new Uint8Array(64))).toThrow(/LZ4/);
   },
 );
+
+test('counted keys are equal for equal ids, and only for those, however the ids are spread', () => {
+  const table = new ByteTable();
+  const keys = new CountedKeys(table, table.internText('scope'));
+  const ids = Array.from({ length: 3000 }, (_, i) => [i, -i - 1, 2 ** 40 + i * 5000]).flat();
+  const first = ids.map((id) => keys.keyOf(id));
+  expect(ids.map((id) => keys.keyOf(id))).toEqual(first);
+  expect(new Set(first).size).toBe(ids.length);
+  expect(new Set(new ByteTable().absorb(table.packed())).size).toBe(table.size);
+});
 
 test('protobuf varints are exact in all 64 bits', () => {
   fc.assert(

@@ -31,7 +31,7 @@ import {
   THREAD,
   track,
   trackEvent,
-} from '../support/perfetto.js';
+} from '../support/pftrace.js';
 
 const opened = (...packets) => open(pftrace(APP, packets));
 const timesOf = (trace) =>

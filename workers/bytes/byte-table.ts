@@ -38,6 +38,12 @@ const MAX_BYTES_A_CHARACTER = 3;
 const textBytes = new Uint8Array(4096);
 const textView = viewOf(textBytes);
 
+function bytesOfNumber(value: number): DataView {
+  numberBytes.setInt32(0, Math.floor(value / 2 ** 32));
+  numberBytes.setInt32(4, value);
+  return numberBytes;
+}
+
 /**
  * Gives each distinct (bytes, tag) pair the next small id, with no JavaScript string or object per entry.
  * Id 0 is the empty string with tag 0.
@@ -50,6 +56,7 @@ export class ByteTable {
   private tags = new Uint32Array(32);
   /** Open addressing, in pairs: the hash, then the id plus one. */
   private slots = new Int32Array(128);
+  private usedSlots = 0;
 
   constructor() {
     this.intern(this.view, 0, 0, 0);
@@ -59,7 +66,7 @@ export class ByteTable {
     const hash = hashOf(source, start, end, tag);
     const slot = this.slotFor(source, start, end, tag, hash);
     const id = this.slots[slot + 1] - 1;
-    return id < 0 ? this.append(source, start, end, tag, slot, hash) : id;
+    return id < 0 ? this.index(this.append(source, start, end, tag), slot, hash) : id;
   }
 
   /** Like `intern`, but gives -1 for what is not there. */
@@ -76,9 +83,12 @@ export class ByteTable {
 
   /** `value` is a whole number, up to 2^53. */
   internNumber(value: number, tag: number): number {
-    numberBytes.setInt32(0, Math.floor(value / 2 ** 32));
-    numberBytes.setInt32(4, value);
-    return this.intern(numberBytes, 0, 8, tag);
+    return this.intern(bytesOfNumber(value), 0, 8, tag);
+  }
+
+  /** Like `internNumber`, for a caller that knows the number to be new and never looks it up here. */
+  addNumber(value: number, tag: number): number {
+    return this.append(bytesOfNumber(value), 0, 8, tag);
   }
 
   lengthOf(id: number): number {
@@ -132,7 +142,7 @@ export class ByteTable {
     }
   }
 
-  private append(source: DataView, start: number, end: number, tag: number, slot: number, hash: number) {
+  private append(source: DataView, start: number, end: number, tag: number): number {
     const id = this.size++;
     let at = this.offsets[id];
     if (at + end - start + WORD_BYTES > this.bytes.length) {
@@ -147,9 +157,13 @@ export class ByteTable {
     }
     this.offsets[id + 1] = at;
     this.tags[id] = tag;
+    return id;
+  }
+
+  private index(id: number, slot: number, hash: number): number {
     this.slots[slot] = hash;
     this.slots[slot + 1] = id + 1;
-    if (this.size * 4 > this.slots.length) this.doubleSlots();
+    if (++this.usedSlots * 4 > this.slots.length) this.doubleSlots();
     return id;
   }
 

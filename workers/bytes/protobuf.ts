@@ -237,7 +237,8 @@ export class Message {
   }
 
   has(field: number): boolean {
-    return Math.abs(this.stamps[field]) === this.stamp;
+    const stamp = this.stamps[field];
+    return stamp === this.stamp || stamp + this.stamp === 0;
   }
 
   /** A whole number, signed, exact up to 2^53. */

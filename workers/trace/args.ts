@@ -122,7 +122,8 @@ export class ArgsWriter {
   numbers(key: string, values: readonly number[]): this {
     if (Number.isNaN(values[0])) return this;
     this.key(key);
-    for (let i = 0; i < values.length; i++) this.ascii(i === 0 ? '[' : ', ').digits(values[i]);
+    this.ascii('[').digits(values[0]);
+    for (let i = 1; i < values.length; i++) this.ascii(', ').digits(values[i]);
     return this.ascii(']');
   }
 

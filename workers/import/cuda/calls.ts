@@ -48,11 +48,15 @@ export class Calls {
 
   add(library: Library, { thread, startNs, endNs, name, correlation, args }: Call): void {
     const { builder } = this.session;
-    const style = cached(this.styles, library, () => builder.labels.style({ kind: library.kind }));
+    const style = this.styles.get(library) ?? this.newStyle(library);
     const label = builder.labels.label(name, style);
     const { correlates } = library;
     const link =
       correlates && correlation ? linkOf(thread.process.correlationKey(correlates, correlation), LAUNCH) : 0;
     builder.range(thread.calls(library), startNs, endNs - startNs, label, args, link);
+  }
+
+  private newStyle(library: Library): StyleId {
+    return cached(this.styles, library, () => this.session.builder.labels.style({ kind: library.kind }));
   }
 }

@@ -1,5 +1,6 @@
 import { cached } from '../../cached.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
+import { CountedKeys } from '../../trace/counted-keys.ts';
 import type { KeyId } from '../../trace/links.ts';
 import { nvtxTrackName } from '../../trace/places.ts';
 import type { TrackTraits, TrackTree } from '../../trace/track-tree.ts';
@@ -98,8 +99,9 @@ export class Process {
   private readonly streams = new Map<number, TrackId>();
   private readonly deviceOfContext = new Map<number, number>();
   private readonly syncs = new Map<number, { track: TrackId; device: number }>();
-  private readonly scopes = new Map<string, KeyId>();
+  private readonly correlations = new Map<string, CountedKeys>();
   private ownTrack?: TrackId;
+  private latestThread?: Thread;
 
   constructor(
     private readonly builder: TraceBuilder,
@@ -118,7 +120,8 @@ export class Process {
   }
 
   thread(tid: number): Thread {
-    return this.threads.get(tid) ?? cached(this.threads, tid, () => new Thread(this, tid));
+    if (this.latestThread?.tid !== tid) this.latestThread = this.threads.get(tid) ?? this.newThread(tid);
+    return this.latestThread;
   }
 
   /** For what belongs to no one thread. */
@@ -134,10 +137,7 @@ export class Process {
 
   /** Correlation ids are each API's own, and repeat from process to process. */
   correlationKey(api: string, id: number): KeyId {
-    const { keys } = this.builder;
-    const scope =
-      this.scopes.get(api) ?? cached(this.scopes, api, () => keys.internText(`${api} ${this.key}`));
-    return keys.internNumber(id, scope);
+    return (this.correlations.get(api) ?? this.newCorrelations(api)).keyOf(id);
   }
 
   device(ordinal: number): TrackId {
@@ -206,6 +206,15 @@ export class Process {
     for (const [ordinal, track] of this.devices)
       specs[track].detail = this.deviceNames.get(ordinal) ?? gpuNames.get(ordinal);
     for (const [key, track] of this.streams) specs[track].detail = this.streamNames.get(key % 2 ** 32);
+  }
+
+  private newThread(tid: number): Thread {
+    return cached(this.threads, tid, () => new Thread(this, tid));
+  }
+
+  private newCorrelations(api: string): CountedKeys {
+    const { keys } = this.builder;
+    return cached(this.correlations, api, () => new CountedKeys(keys, keys.internText(`${api} ${this.key}`)));
   }
 
   private describeThread(thread: Thread, processIsWorking: boolean): void {

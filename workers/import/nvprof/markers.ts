@@ -1,6 +1,7 @@
 // NVTX. A range is two rows that share an id, and its attributes are a row of another table.
 import { withRoom } from '../../bytes/arrays.ts';
 import type { Cell } from '../../bytes/sqlite.ts';
+import { CountedKeys } from '../../trace/counted-keys.ts';
 import type { KeyId } from '../../trace/links.ts';
 import { NvtxLabels } from '../cuda/nvtx-labels.ts';
 import { CUPTI } from '../cuda/tables.ts';
@@ -54,8 +55,8 @@ function readAttributes(tables: Tables, keyOf: (id: Cell) => KeyId) {
 export function readMarkers(tables: Tables): void {
   const { process, session } = tables;
   const { builder, strings } = session;
-  const scope = builder.keys.internText('markers');
-  const keyOf = (id: Cell) => builder.keys.internNumber(id.number(0), scope);
+  const keys = new CountedKeys(builder.keys, builder.keys.internText('markers'));
+  const keyOf = (id: Cell) => keys.keyOf(id.number(0));
   const { styles, args, payloads, plainStyle } = readAttributes(tables, keyOf);
   const scan = tables.scan(`${CUPTI}MARKER`);
   const time = tables.timeCell(scan, 'timestamp');

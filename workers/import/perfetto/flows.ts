@@ -37,7 +37,7 @@ export class Flows {
       if (!(part & ARRIVES) || tip === NO_ROW) return;
       // A range's start and its end may both give the id.
       if (track[tip] === track[row] && startNs[tip] === startNs[row] && label[tip] === label[row]) return;
-      const arrow = builder.keys.internNumber(arrows++, scope);
+      const arrow = builder.keys.addNumber(arrows++, scope);
       builder.flowPoint(arrow, FLOW_START | ON_OWN, track[tip], startNs[tip], label[tip]);
       builder.flowPoint(arrow, FLOW_END | ON_OWN, track[row], startNs[row], label[row]);
     });

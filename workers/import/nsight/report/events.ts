@@ -44,6 +44,11 @@ const UNVERIFIED_MARKS = unverified('NVTX marks');
 const UNVERIFIED_OPENACC = unverified('OpenACC events');
 const UNVERIFIED_DEVICES = unverified('GPU numbers other than 0');
 
+function hasAny(message: Message, fields: readonly number[]): boolean {
+  for (let i = 0; i < fields.length; i++) if (message.has(fields[i])) return true;
+  return false;
+}
+
 export function processIn(session: Session, message: Message, field: number): Process {
   return session.process(message.high(field) * 256 + (message.low(field) >>> 24));
 }
@@ -108,12 +113,8 @@ export class ReportEvents {
     const type = nvtx.number(1);
     const payload = this.details.readField(nvtx, 8);
     if (type === MARK) builder.notices.add(UNVERIFIED_MARKS);
-    if (
-      UNKNOWN_NVTX_FIELDS.some((field) => nvtx.has(field)) ||
-      UNKNOWN_PAYLOAD_FIELDS.some((field) => payload.has(field))
-    ) {
+    if (hasAny(nvtx, UNKNOWN_NVTX_FIELDS) || hasAny(payload, UNKNOWN_PAYLOAD_FIELDS))
       builder.notices.add(UNREAD_NVTX_FIELDS);
-    }
     const args = builder.args.open().number('range id', nvtx.number(4, NaN));
     this.nvtx.add({
       type,
