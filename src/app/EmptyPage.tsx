@@ -18,6 +18,12 @@ const SOURCES = [
     how: 'rcprof --apitrace --occupancy ./program',
   },
   { tool: 'Nsight Perf SDK', files: 'logs, .csv', how: 'NV_PERF_LOG_ENABLE_FILE=run.log ./program' },
+  {
+    tool: 'Perfetto, rocprofv3',
+    files: '.pftrace',
+    how: 'rocprofv3 --sys-trace --output-format pftrace -- ./program',
+  },
+  { tool: 'nvprof', files: '.nvvp, .nvprof, .sql', how: 'nvprof -o run.nvvp ./program' },
   { tool: 'Any NVTX program', files: '.jsonl', how: 'rangescope record -o run.jsonl -- ./program' },
   { tool: 'Other tools', files: 'Trace Event JSON', how: 'clang -ftime-trace, rocprof, JAX, Bazel' },
 ];

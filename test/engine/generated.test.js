@@ -8,8 +8,8 @@ import { writeNsightReport } from '../../bench/traces/nsight-report.ts';
 import { writePerfetto, writeRocprof } from '../../bench/traces/perfetto.ts';
 import { writeTracy } from '../../bench/traces/tracy.ts';
 import { gpuReportOf } from '../../workers/query/gpu/index.ts';
-import { statsOf } from '../../workers/query/stats.ts';
 import { open } from '../support/open.js';
+import { statsOf } from '../support/stats.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'rangescope-generated-'));
 afterAll(() => rmSync(folder, { recursive: true }));

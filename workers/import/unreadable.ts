@@ -3,15 +3,14 @@ import type { SqliteFile } from '../bytes/sqlite.ts';
 import { decodeText, hasMark } from '../bytes/text.ts';
 
 const WHAT_OPENS =
-  'Rangescope opens Nsight Systems reports and SQLite exports, nvprof databases, Perfetto traces, Tracy captures, Trace Event JSON, and its own event streams and .rscope files.';
+  'Rangescope opens Nsight Systems reports and SQLite exports, nvprof databases, Perfetto traces, Tracy captures, AMD .atp traces, Nsight Perf SDK logs and CSV files, Trace Event JSON, and its own event streams and .rscope files, plain or in gzip, zstd, zip or tar.';
 const RUN_ROCPROF = 'rocprofv3 again with `--output-format pftrace`, and open the .pftrace file.';
 
 const BY_MARK: readonly (readonly [mark: string, cause: string])[] = [
   ['\xff\xfe', 'It is UTF-16 text. Save it as UTF-8, then open it again.'],
   ['\xfe\xff', 'It is UTF-16 text. Save it as UTF-8, then open it again.'],
-  ['PK\x03\x04', 'It is a zip archive. Unpack it, then open the captures inside.'],
-  ['\x28\xb5\x2f\xfd', 'It is compressed with zstd. Unpack it, then open it again.'],
-  ['\x1f\x8b', 'It is gzipped twice. Unpack it, then open it again.'],
+  ['\xfd7zXZ', 'It is compressed with xz. Unpack it, then open it again.'],
+  ['BZh', 'It is compressed with bzip2. Unpack it, then open it again.'],
 ];
 
 type Causes = readonly (readonly [start: RegExp, cause: string])[];

@@ -1,6 +1,6 @@
 // The packets inside a compressed one. They are streamed, so a small packet cannot claim much memory.
 import { Malformed } from '../../bytes/malformed.ts';
-import type { Chunks } from '../../bytes/source.ts';
+import { type Chunks, memorySource } from '../../bytes/source.ts';
 
 export async function* inflated(packed: Uint8Array<ArrayBuffer>): Chunks {
   const reader = new Blob([packed]).stream().pipeThrough(new DecompressionStream('deflate')).getReader();
@@ -12,15 +12,8 @@ export async function* inflated(packed: Uint8Array<ArrayBuffer>): Chunks {
 }
 
 export async function* unzstded(packed: Uint8Array): Chunks {
-  await (await import('../../bytes/zstd.ts')).loadZstd();
-  const decoder = new (await import('zstddec/stream')).ZSTDDecoder();
-  try {
-    for (const piece of decoder.decodeStreaming([packed])) {
-      // At an error the library yields nothing, for ever.
-      if (piece.length === 0) throw new Malformed('zstd data');
-      yield piece;
-    }
-  } catch {
+  const { unzstd } = await import('../../bytes/zstd.ts');
+  yield* unzstd(memorySource(packed).chunks(0), () => {
     throw new Malformed('zstd data');
-  }
+  });
 }

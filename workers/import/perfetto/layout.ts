@@ -96,17 +96,7 @@ export class Layout {
         ranks.set(task, rank);
     }
     for (const task of tracks.tasks.values()) this.describe(task, ranks.get(task) ?? task.sortIndex ?? 0);
-    const ids = Uint32Array.from(this.finders, (find) => find());
-    for (const rows of [
-      builder.ranges,
-      builder.edges,
-      builder.asyncEdges,
-      builder.flowPoints,
-      builder.samples,
-    ]) {
-      for (const { track, length } of rows.chunks)
-        for (let row = 0; row < length; row++) track[row] = ids[track[row]];
-    }
+    builder.retrack(Uint32Array.from(this.finders, (find) => find()));
   }
 
   private taskTrack({ pid, tid }: Task): TrackId {
