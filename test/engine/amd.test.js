@@ -1,6 +1,5 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { gpuReportOf } from '../../workers/query/gpu/index.ts';
 import {
   atp,
   BASE_NS,
@@ -16,6 +15,7 @@ import {
 } from '../support/amd.js';
 import { zip } from '../support/archives.js';
 import { arrowsOf, byName, dump, noticesOf, open, openNamed, rangesOf } from '../support/open.js';
+import { gpuOf } from '../support/stats.js';
 
 const LAUNCH_TEXT = 'CL_SUCCESS = clEnqueueNDRangeKernel ( 0xa0;0xee;2;NULL;[64,8];NULL;0;NULL;NULL )';
 const OPENCL = atp(
@@ -115,7 +115,7 @@ describe('OpenCL', () => {
         }),
       ),
     );
-    expect(gpuReportOf(trace).devices.map(({ label, busyNs }) => [label, busyNs])).toEqual([
+    expect(gpuOf(trace).devices.map(({ label, busyNs }) => [label, busyNs])).toEqual([
       ['GPU 0', 11],
       ['GPU 1', 5],
     ]);
@@ -249,7 +249,7 @@ describe('markers', () => {
   });
 
   test('they own the kernels launched inside them', async () => {
-    expect(gpuReportOf(await open(OPENCL + MARKERS)).projection).toEqual([
+    expect(gpuOf(await open(OPENCL + MARKERS)).projection).toMatchObject([
       { domain: 'Solver', name: 'step 1', count: 1, totalNs: 29 },
     ]);
   });

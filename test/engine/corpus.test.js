@@ -2,13 +2,11 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { sum } from 'd3';
 import { describe, expect, test } from 'vitest';
-import { gpuReportOf } from '../../workers/query/gpu/index.ts';
-import { finish } from '../../workers/query/pacing.ts';
 import { summaryOf } from '../../workers/query/summary.ts';
 import { CORPUS, HAS_CORPUS, NO_CORPUS } from '../support/corpus.js';
 import { expectStats } from '../support/expected.js';
 import { dump, noticesOf, open, pathOf, rangesOf } from '../support/open.js';
-import { statsOf } from '../support/stats.js';
+import { gpuOf, statsOf } from '../support/stats.js';
 
 const FOLDERS_READ = /^(nsight|nvprof|perfetto|pytorch|trace-event)\//;
 const read = (name) => readFileSync(join(CORPUS, name));
@@ -25,10 +23,12 @@ describe.skipIf(!HAS_CORPUS)('real captures', () => {
     async (name, entry) => {
       const trace = await open(read(name));
       expectStats(statsOf(trace), entry);
-      const { devices, projection } = finish(gpuReportOf(trace, { scope: {} }));
+      const { devices, projection } = gpuOf(trace);
       for (const [key, wanted] of Object.entries(entry.gpu ?? {}))
         expect([key, sum(devices, (device) => device[key])]).toEqual([key, wanted]);
-      expect(projection).toEqual(expect.arrayContaining(entry.projection ?? []));
+      expect(projection).toEqual(
+        expect.arrayContaining((entry.projection ?? []).map((row) => expect.objectContaining(row))),
+      );
     },
   );
 
@@ -67,7 +67,7 @@ describe.skipIf(!HAS_CORPUS)('real captures', () => {
   });
 
   test("rocprofv3's kernel and copies are on one GPU, each with its call", async () => {
-    const { devices } = gpuReportOf(await open(read('perfetto/rocprofv3.pftrace')));
+    const { devices } = gpuOf(await open(read('perfetto/rocprofv3.pftrace')));
     expect(devices).toMatchObject([{ label: 'GPU agent 1', ops: 4, launchedOps: 4, computeNs: 4_513_902 }]);
   });
 

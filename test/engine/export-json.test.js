@@ -2,22 +2,22 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { toJson } from '../../src/cli/analysis/json.ts';
 import { demoTrace } from '../../workers/demo/index.ts';
 import { Output } from '../../workers/export/output.ts';
-import { gpuReportOf } from '../../workers/query/gpu/index.ts';
 import { CORPUS, HAS_CORPUS } from '../support/corpus.js';
 import { AWKWARD_TRACE, exportedBytes, ownRows } from '../support/exports.js';
 import { byName, event, nameOf, noticesOf, open, openAll, rangesOf, seriesOf, X } from '../support/open.js';
 import { PRIVATE_TRACE, SECRETS } from '../support/saved.js';
-import { statsOf } from '../support/stats.js';
+import { gpuOf, statsOf } from '../support/stats.js';
 
 const sorted = (items) => items.map((item) => JSON.stringify(item)).toSorted();
 
 /** All that should come back, in no particular order. */
 function essenceOf(trace) {
   const { ranges, flows, samples } = trace;
-  const { counts, names } = statsOf(trace);
-  const { devices, projection } = gpuReportOf(trace);
+  const { counts, names } = JSON.parse(toJson(statsOf(trace)));
+  const { devices, projection } = gpuOf(trace);
   const end = (range) => [nameOf(trace, range), ranges.startNs[range], ranges.durNs[range]];
   const all = rangesOf(trace);
   return {
@@ -106,7 +106,7 @@ test('once another tool has rewritten it, it opens as plain Trace Event JSON', a
   const trace = await demoTrace();
   const { traceEvents } = JSON.parse(await exportedBytes(trace, '.json'));
   const { counts } = statsOf(await open({ traceEvents: traceEvents.filter(({ cat }) => cat !== 'submit') }));
-  expect(counts).toMatchObject({ ...statsOf(trace).counts, flows: expect.any(Number) });
+  expect(counts).toMatchObject({ ...JSON.parse(toJson(statsOf(trace))).counts, flows: expect.any(Number) });
 });
 
 test('a cut file opens in part, or is refused if its first line is cut', async () => {

@@ -7,9 +7,8 @@ import { writeNsightExport, writeNvprof } from '../../bench/traces/databases.ts'
 import { writeNsightReport } from '../../bench/traces/nsight-report.ts';
 import { writePerfetto, writeRocprof } from '../../bench/traces/perfetto.ts';
 import { writeTracy } from '../../bench/traces/tracy.ts';
-import { gpuReportOf } from '../../workers/query/gpu/index.ts';
 import { open } from '../support/open.js';
-import { statsOf } from '../support/stats.js';
+import { gpuOf, statsOf } from '../support/stats.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'rangescope-generated-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -30,7 +29,7 @@ test("the benchmark's ranges total the same in JSON, Perfetto and Tracy", async 
 
 test("the benchmark's launches give the same GPU time from every profiler", async () => {
   const timeOn = (trace) => {
-    const { devices, projection } = gpuReportOf(trace);
+    const { devices, projection } = gpuOf(trace);
     return [
       devices.map(({ ops, launchedOps, busyNs, spanNs }) => [ops, launchedOps, busyNs, spanNs]),
       projection,

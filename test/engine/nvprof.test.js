@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { gpuReportOf } from '../../workers/query/gpu/index.ts';
 import { makeDatabase } from '../support/nsight.js';
 import { arrowsOf, byName, noticesOf, open, openAll, rangesOf, seriesOf } from '../support/open.js';
+import { gpuOf } from '../support/stats.js';
 
 const EPOCH = 1_611_792_734_692_146_399n;
 const PID = 77;
@@ -93,7 +93,7 @@ test('GPU work is demangled, linked to its calls and owned by the range around t
     ['cudaMemsetAsync', 'Memset'],
     ['cudaStreamSynchronize', 'Stream sync'],
   ]);
-  expect(gpuReportOf(trace)).toMatchObject({
+  expect(gpuOf(trace)).toMatchObject({
     devices: [{ ops: 4, launchedOps: 3 }],
     projection: [{ name: 'step', totalNs: 20 }],
   });

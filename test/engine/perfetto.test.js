@@ -2,7 +2,6 @@ import { deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { perfetto } from '../../workers/import/perfetto/index.ts';
-import { gpuReportOf } from '../../workers/query/gpu/index.ts';
 import { protobuf } from '../support/nsight.js';
 import {
   arrowsOf,
@@ -32,6 +31,7 @@ import {
   track,
   trackEvent,
 } from '../support/pftrace.js';
+import { gpuOf } from '../support/stats.js';
 
 const opened = (...packets) => open(pftrace(APP, packets));
 const timesOf = (trace) =>
@@ -552,7 +552,7 @@ describe('rocprofv3', () => {
       'memcpy: app > GPU agent 2 > Copies to agent 0, thread 1',
       'cpu: app > COPY to AGENT [0] THREAD [1] (CPU)',
     ]);
-    expect(gpuReportOf(trace)).toMatchObject({
+    expect(gpuOf(trace)).toMatchObject({
       devices: [{ ops: 2, launchedOps: 2, busyNs: 14 }],
       projection: [{ name: 'step', totalNs: 14 }],
     });

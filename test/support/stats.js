@@ -1,4 +1,6 @@
+import { toJson } from '../../src/cli/analysis/json.ts';
 import { countsOf } from '../../workers/query/counts.ts';
+import { gpuReportOf } from '../../workers/query/gpu/index.ts';
 import { statisticsOf } from '../../workers/query/names/statistics.ts';
 import { finish } from '../../workers/query/pacing.ts';
 
@@ -6,4 +8,9 @@ import { finish } from '../../workers/query/pacing.ts';
 export function statsOf(trace, { sortedBy = 'totalNs', ...scope } = {}) {
   const names = [...finish(statisticsOf(trace, { scope, sortedBy })).listed];
   return { counts: countsOf(trace), names, notices: trace.notices };
+}
+
+/** What `rangescope gpu --json` reports. */
+export function gpuOf(trace, request) {
+  return JSON.parse(toJson(finish(gpuReportOf(trace, { scope: {}, ...request }))));
 }
