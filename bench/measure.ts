@@ -15,33 +15,62 @@ export interface Measurement {
   readonly browser: string;
 }
 
-/** Holds W, then S. The key events are not awaited, so a busy page cannot lengthen the hold. */
-export async function zoomFrameTimes(page: Page): Promise<number[]> {
+/**
+ * Runs in a page or a worker. `longestStall()` gives the longest that a timer has been kept waiting since
+ * the call before, which no task can have outlasted.
+ */
+export const STALL_WATCH = `{
+  let [last, longest] = [performance.now(), 0];
+  const tick = () => (longest = Math.max(longest, -last + (last = performance.now())));
+  setInterval(tick, 4);
+  self.longestStall = () => [tick(), (longest = 0)][0];
+}`;
+
+/** Sends input over and over. It is not awaited until the end, so a busy page cannot lengthen the time. */
+export async function keepSending(
+  forMs: number,
+  everyMs: number,
+  send: (progress: number) => Promise<void>,
+): Promise<void> {
+  const sent: Promise<void>[] = [];
+  for (const start = performance.now(); performance.now() < start + forMs; await sleep(everyMs))
+    sent.push(send((performance.now() - start) / forMs));
+  await Promise.all(sent);
+}
+
+export async function holdKey(page: Page, key: string, forMs: number): Promise<void> {
+  const released = sleep(forMs + KEY_REPEAT_MS).then(() => page.keyboard.up(key));
+  await Promise.all([keepSending(forMs, KEY_REPEAT_MS, () => page.keyboard.down(key)), released]);
+}
+
+export async function pointAtTracks(page: Page): Promise<void> {
   await page.mouse.move(VIEWPORT.width * 0.65, VIEWPORT.height * 0.4);
   await page.evaluate('probe.settled()');
+}
+
+/** Holds W, then S. */
+export async function zoomFrameTimes(page: Page): Promise<number[]> {
+  await pointAtTracks(page);
   const frameTimes = page.evaluate<number[]>(`probe.frameTimes(${HOLD_MS * 2})`);
-  const sent: Promise<void>[] = [];
-  for (const key of ['w', 's']) {
-    for (const end = performance.now() + HOLD_MS; performance.now() < end; await sleep(KEY_REPEAT_MS))
-      sent.push(page.keyboard.down(key));
-    sent.push(page.keyboard.up(key));
-  }
-  await Promise.all(sent);
+  const zoomedIn = holdKey(page, 'w', HOLD_MS - KEY_REPEAT_MS);
+  await sleep(HOLD_MS);
+  await Promise.all([zoomedIn, holdKey(page, 's', HOLD_MS - KEY_REPEAT_MS)]);
   return frameTimes;
 }
 
+/** Gives files to a viewer's empty page. */
+export async function open(page: Page, viewer: Viewer, files: string | readonly string[]) {
+  const stopWatching = watchMemory();
+  await page.locator(viewer.fileInput).first().setInputFiles(files);
+  const opened = page.evaluate<number>('probe.opened');
+  const memoryMb = await opened.then(stopWatching, stopWatching);
+  return { openMs: await opened, memoryMb };
+}
+
 export function measure(viewer: Viewer, folder: string, file: string): Promise<Measurement> {
-  return withPage(viewer, folder, async (page) => {
-    const stopWatching = watchMemory();
-    await page.locator(viewer.fileInput).first().setInputFiles(file);
-    const opened = page.evaluate<number>('probe.opened');
-    const memoryMb = await opened.then(stopWatching, stopWatching);
-    const openMs = await opened;
-    return {
-      openMs,
-      memoryMb,
-      zoomP95Ms: quantile(await zoomFrameTimes(page), 0.95)!,
-      browser: page.context().browser()?.version() ?? '',
-    };
-  });
+  return withPage(viewer, folder, async (page) => ({
+    ...(await open(page, viewer, file)),
+    zoomP95Ms: quantile(await zoomFrameTimes(page), 0.95)!,
+    browser: page.context().browser()?.version() ?? '',
+  }));
 }

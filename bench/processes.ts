@@ -43,16 +43,19 @@ export async function untilIdle(): Promise<void> {
   }
 }
 
+export function residentMb(pids = descendants()): number {
+  return (total(pids, (stat) => stat[21]) * 4096) / 1e6;
+}
+
 /** Starts watching resident memory. The returned function stops, and gives the peak above the start in MB. */
 export function watchMemory(): () => number {
   let pids = descendants();
-  const residentMb = () => (total(pids, (stat) => stat[21]) * 4096) / 1e6;
-  const idleMb = residentMb();
+  const idleMb = residentMb(pids);
   let peakMb = idleMb;
   let samples = 0;
   const timer = setInterval(() => {
     if (++samples % SAMPLES_BETWEEN_LISTINGS === 0) pids = descendants();
-    peakMb = Math.max(peakMb, residentMb());
+    peakMb = Math.max(peakMb, residentMb(pids));
   }, SAMPLE_MS);
   return () => {
     clearInterval(timer);

@@ -1,12 +1,10 @@
 // Times each question as a user asks it: from the key or the click until the answer is in the page.
-import { basename } from 'node:path';
-import { parseArgs } from 'node:util';
 import type { Page } from '@playwright/test';
-import { median, quantile } from 'd3';
-import { tableLines } from '../src/reports/text-table.ts';
+import { quantile } from 'd3';
 import { withPage } from './browser.ts';
-import { fileFor } from './files.ts';
-import { zoomFrameTimes } from './measure.ts';
+import { filesFor } from './files.ts';
+import { open, STALL_WATCH, zoomFrameTimes } from './measure.ts';
+import { type Figures, printMedians } from './medians.ts';
 import { RANGESCOPE } from './viewers.ts';
 
 /** Runs in the page. `act` returns once React has been told, and `isAnswered` is tried at each change. */
@@ -68,34 +66,16 @@ async function framesWhileSearching(page: Page): Promise<number> {
   return quantile(await frameTimes, 0.95)!;
 }
 
-async function timesFor(page: Page, files: readonly string[]): Promise<number[]> {
-  await page.locator(RANGESCOPE.fileInput).first().setInputFiles(files);
-  const times = [await page.evaluate<number>('probe.opened')];
-  await page.evaluate(HELPERS);
-  for (const question of Object.values(QUESTIONS)) times.push(await page.evaluate<number>(question));
-  return [...times, await framesWhileSearching(page)];
+async function figuresFor(page: Page, files: readonly string[]): Promise<Figures> {
+  const figures: Figures = { Open: [(await open(page, RANGESCOPE, files)).openMs] };
+  const inWorkers = (script: string) =>
+    Promise.all(page.workers().map((worker) => worker.evaluate<number>(script)));
+  await Promise.all([page.evaluate(HELPERS), inWorkers(STALL_WATCH)]);
+  for (const [name, question] of Object.entries(QUESTIONS))
+    figures[name] = [await page.evaluate<number>(question), Math.max(...(await inWorkers('longestStall()')))];
+  return { ...figures, 'Zoom p95, while searching': [await framesWhileSearching(page)] };
 }
 
-const { values: options, positionals } = parseArgs({
-  allowPositionals: true,
-  options: { runs: { type: 'string', default: '3' } },
-});
-const inputs = positionals.length > 0 ? positionals : ['kineto', 'compact'];
-const columns: number[][][] = [];
-for (const input of inputs) {
-  const runs: number[][] = [];
-  // Files joined by + open together.
-  const files = input.split('+').map(fileFor);
-  while (runs.length < Number(options.runs))
-    runs.push(await withPage(RANGESCOPE, 'dist/web', (page) => timesFor(page, files)));
-  columns.push(runs);
-}
-const rows = ['Open', ...Object.keys(QUESTIONS), 'Zoom p95, while searching'].map((name, i) => [
-  ...columns.map((runs) => median(runs, (times) => times[i])?.toFixed(1) ?? '–'),
-  name,
-]);
-const headings = [
-  ...inputs.map((input) => basename(input).slice(0, 20)),
-  `Milliseconds, medians of ${options.runs}`,
-];
-process.stdout.write(tableLines([headings, ...rows], inputs.length).join(''));
+await printMedians('Milliseconds to the answer / that drawing had to wait', (input) =>
+  withPage(RANGESCOPE, 'dist/web', (page) => figuresFor(page, filesFor(input))),
+);

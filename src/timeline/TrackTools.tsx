@@ -1,5 +1,6 @@
 import { ChevronsDownUp, ChevronsUpDown, Eye, EyeOff, ListFilter } from 'lucide-react';
 import { useId } from 'react';
+import type { TrackSummary } from '../../workers/query/summary.ts';
 import { IconButton } from '../app/IconButton.tsx';
 import { useCapture, useView } from './capture.ts';
 import { ancestry } from './rows.ts';
@@ -56,15 +57,17 @@ function HiddenTracks() {
   );
 }
 
+/** Folding to the level of threads and devices leaves one line for each. */
+function folds({ depth, role }: TrackSummary): boolean {
+  return depth > 0 && role !== 'process';
+}
+
 export function TrackTools() {
   const capture = useCapture();
   const filter = useView(({ choices }) => choices.filter);
-  const isAllCollapsed = useView(
-    ({ layout }) => !layout.rows.some((row) => row.indent > 0 && row.canCollapse && !row.isCollapsed),
-  );
-  // Folding to the level of threads and devices leaves one line for each.
-  const secondLevel = () =>
-    capture.summary.tracks.filter(({ depth, role, quiet }) => quiet || (depth > 0 && role !== 'process'));
+  const { rows } = useView(({ layout }) => layout);
+  const isAllCollapsed = !rows.some((row) => folds(row.track) && row.canCollapse && !row.isCollapsed);
+  const secondLevel = () => capture.summary.tracks.filter((track) => track.quiet || folds(track));
   return (
     <div className="track-tools">
       <label className="field">

@@ -1,0 +1,27 @@
+// Checks that opening captures in turn does not grow memory: tsx bench/reopening.ts INPUT...
+import type { Page } from '@playwright/test';
+import { withPage } from './browser.ts';
+import { filesFor } from './files.ts';
+import { type Figures, printMedians } from './medians.ts';
+import { residentMb, untilIdle } from './processes.ts';
+import { RANGESCOPE } from './viewers.ts';
+
+const COUNTS = [1, 5, 10, 15, 20];
+
+async function figuresFor(page: Page, files: readonly string[]): Promise<Figures> {
+  const idleMb = residentMb();
+  const figures: Figures = {};
+  for (let count = 1; count <= COUNTS.at(-1)!; count++) {
+    await page.evaluate(`document.querySelector('main').dataset.old = ''`);
+    await page.locator(RANGESCOPE.fileInput).first().setInputFiles(files);
+    await page.waitForFunction(`!document.querySelector('main[data-old]') && ${RANGESCOPE.isLoaded}`);
+    if (!COUNTS.includes(count)) continue;
+    await untilIdle();
+    figures[`After ${count}`] = [residentMb() - idleMb];
+  }
+  return figures;
+}
+
+await printMedians('MB above the idle browser', (input) =>
+  withPage(RANGESCOPE, 'dist/web', (page) => figuresFor(page, filesFor(input))),
+);
