@@ -38,5 +38,7 @@ export function filesFor(inputs: string): string[] {
   return inputs
     .split('+')
     .map(fileFor)
-    .flatMap((path) => (statSync(path).isDirectory() ? readdirSync(path).map((name) => join(path, name)) : path));
+    .flatMap((path) =>
+      statSync(path).isDirectory() ? readdirSync(path).map((name) => join(path, name)) : path,
+    );
 }

@@ -38,7 +38,9 @@ export function writeRanks(folder: string, scale: number): void {
     out.metadata('process_name', 1, 0, { name: 'python' });
     out.metadata('process_labels', 0, 0, { labels: 'GPU 0' });
     for (let step = 0; step < STEPS * scale; step++) {
-      out.event(range(`ProfilerStep#${step}`, 1, 1, step * stepNs, stepNs - 1000, ',"cat":"user_annotation"'));
+      out.event(
+        range(`ProfilerStep#${step}`, 1, 1, step * stepNs, stepNs - 1000, ',"cat":"user_annotation"'),
+      );
       for (let layer = 0; layer < LAYERS; layer++)
         writeLayer(out, random, layer, step * stepNs + layer * LAYER_NS);
     }

@@ -21,7 +21,8 @@ export function writeRepeated(path: string, source: string, copies: number): voi
   const { traceEvents, ...others } = Array.isArray(parsed) ? { traceEvents: parsed } : parsed;
   const events = traceEvents as TraceEvent[];
   const timed = events.filter(({ ph, ts }) => ph !== 'M' && ts);
-  const periodUs = Math.ceil(max(timed, ({ ts, dur = 0 }) => +ts! + +dur)! - min(timed, ({ ts }) => +ts!)!) + 1;
+  const periodUs =
+    Math.ceil(max(timed, ({ ts, dur = 0 }) => +ts! + +dur)! - min(timed, ({ ts }) => +ts!)!) + 1;
   const out = new TraceWriter(path, `${JSON.stringify({ ...others, traceEvents: [] }).slice(0, -2)}\n`);
   for (const event of events) out.event(JSON.stringify(event));
   for (let copy = 1; copy < copies; copy++) {

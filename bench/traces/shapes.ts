@@ -23,7 +23,9 @@ export function writeLaunch(
   const flow = (phase: string, pid: number, tid: number, atNs: number) =>
     `{"name":"ac2g","cat":"ac2g","ph":"${phase}","bp":"e","id":${id},"pid":${pid},"tid":${tid},"ts":${timestamp(atNs)}}`;
   const onGpu = `,"cat":"kernel","args":{"device":0,"stream":${stream},"correlation":${id}${args}}`;
-  out.event(range('cudaLaunchKernel', 1, 1, callNs, 3000, `,"cat":"cuda_runtime","args":{"correlation":${id}}`));
+  out.event(
+    range('cudaLaunchKernel', 1, 1, callNs, 3000, `,"cat":"cuda_runtime","args":{"correlation":${id}}`),
+  );
   out.event(flow('s', 1, 1, callNs));
   out.event(range(name, 0, stream, startNs, durNs, onGpu));
   out.event(flow('f', 0, stream, startNs));
@@ -38,7 +40,13 @@ function shape(write: (out: TraceWriter, random: Random, scale: number) => void,
 }
 
 /** Ranges with three children each, taking turns on four threads. */
-function writeFamilies(out: TraceWriter, random: Random, count: number, nameOf: () => string, more = () => '') {
+function writeFamilies(
+  out: TraceWriter,
+  random: Random,
+  count: number,
+  nameOf: () => string,
+  more = () => '',
+) {
   for (let family = 0; family < count / 4; family++) {
     const [tid, startNs] = [1 + (family % 4), family * 10_000];
     out.event(range(nameOf(), 1, tid, startNs, random.between(31_000, 39_000), more()));
@@ -49,7 +57,12 @@ function writeFamilies(out: TraceWriter, random: Random, count: number, nameOf: 
 
 /** They differ by more than a counter, so that no grouping makes them fewer. */
 const names = shape((out, random, scale) =>
-  writeFamilies(out, random, 5 * MILLION * scale, () => `${random.pick(STEMS)}_${out.eventCount.toString(36)}`),
+  writeFamilies(
+    out,
+    random,
+    5 * MILLION * scale,
+    () => `${random.pick(STEMS)}_${out.eventCount.toString(36)}`,
+  ),
 );
 
 const threads = shape((out, random, scale) => {

@@ -46,7 +46,7 @@ export class Renderer {
   private hasCompleted = false;
   private readonly arrowFetcher = latestOnly(async (view: TimeSpan) => {
     if (this.allArrows?.view === view) return;
-    this.allArrows = { ...(await this.capture.queries.arrowsIn(view)), view };
+    this.allArrows = { ...(await this.capture.queries.arrowsIn(view))!, view };
     this.invalidate();
   });
 

@@ -70,7 +70,7 @@ test('compute, communication and copies are told apart, and counters in names ar
 
 test('the overview gives the share of time that the GPU is busy', async () => {
   const { queries } = await opened([X('step', 0, 40), kernel('k', 5, 15)]);
-  const { cpu, gpu } = queries.overview(4);
+  const { cpu, gpu } = await queries.overview(4);
   expect([[...cpu], [...gpu]]).toEqual([
     [1, 1, 1, 1],
     [0.5, 1, 0, 0],
@@ -100,9 +100,10 @@ test('many flows are thinned evenly, and counted in full', async () => {
     kernel('k', i + 0.6, 0.1, { args: { correlation: i + 1 } }),
   ];
   const { queries } = await opened(Array.from({ length: 4000 }, (_, i) => pair(i)).flat());
-  const all = queries.arrowsIn({ startNs: 0, endNs: 4e6 });
+  const all = await queries.arrowsIn({ startNs: 0, endNs: 4e6 });
   expect([all.count, all.shown.length, all.shown.at(-1).from.startNs]).toEqual([4000, 500, 3_992_000]);
-  expect(queries.arrowsIn({ startNs: 0, endNs: 10_000 }).shown).toHaveLength(10);
+  expect((await queries.arrowsIn({ startNs: 0, endNs: 10_000 })).shown).toHaveLength(10);
+  expect((await queries.arrowsIn({ startNs: 500_550, endNs: 3_500_550 })).count).toBe(3001);
 });
 
 test.each([

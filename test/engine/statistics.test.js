@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { decodeText, encodeText } from '../../workers/bytes/text.ts';
+import { withoutCounters } from '../../workers/query/names/counters.ts';
 import { statisticsCsv } from '../../workers/query/names/csv.ts';
 import { spreadOf } from '../../workers/query/names/spread.ts';
-import { largest } from '../../workers/query/order.ts';
 import { finish, paced } from '../../workers/query/pacing.ts';
 import { byName, open, X } from '../support/open.js';
 import { statsOf } from '../support/stats.js';
@@ -92,13 +93,24 @@ test('lanes longer than one stretch of work add up', async () => {
   ]);
 });
 
-test('the largest values are those that a stable sort puts first', () => {
+test('a counter is a whole number after = or #, or at the end after a space', () => {
+  const name = fc.string({ unit: fc.constantFrom(...'=# .a_é,0123') });
   fc.assert(
-    fc.property(fc.array(fc.integer({ min: -3, max: 5 })), fc.nat(12), (values, most) => {
-      const sorted = [...values.keys()].toSorted((a, b) => values[b] - values[a]);
-      expect(largest(Float64Array.from(values), most)).toEqual(sorted.slice(0, most));
+    fc.property(name, (text) => {
+      // Its neighbours in the table of names must make no difference.
+      const bytes = encodeText(`= ${text}7`);
+      const grouped = withoutCounters(bytes, 2, bytes.length - 1);
+      expect(grouped ? decodeText(grouped) : text).toBe(
+        text.replace(/(?<== ?|#)\d+(?![\w.])|(?<= )\d+$/g, '…'),
+      );
     }),
+    { numRuns: 2000 },
   );
+});
+
+test('a name spelled as a group is counted with it', async () => {
+  const trace = await open([X('step 1', 0, 1), X('step …', 2, 1), X('step 2', 4, 1)]);
+  expect(listed(trace)).toMatchObject([{ name: 'step …', count: 3 }]);
 });
 
 test('endless work gives way, and is dropped when a later call overtakes it', async () => {

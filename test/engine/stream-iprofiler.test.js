@@ -69,9 +69,9 @@ test('frames', async () => {
     ...[0, 16, 32, 82, 99].map((t) => record('frame', t, { name: 'Render' })),
     ...[0, 50].map((t) => record('frame', t)),
   ]);
-  const sets = trace.tracks
-    .filter(({ role }) => role === 'frames')
-    .map(({ id }) => queriesOn(trace).frames(id));
+  const sets = await Promise.all(
+    trace.tracks.filter(({ role }) => role === 'frames').map(({ id }) => queriesOn(trace).frames(id)),
+  );
   expect(sets.map(({ name, durNs }) => [name, [...durNs]])).toEqual([
     ['Frame', [50]],
     ['Render', [16, 16, 50, 17]],
@@ -93,9 +93,9 @@ test('any range name can be the frame', async () => {
       ...zone('ProfilerStep#0', 0, 9, { tid: 2 }),
     ]),
   );
-  expect(queries.frameSuggestions()).toEqual(['ProfilerStep']);
-  expect([...queries.frames('profilerstep').durNs]).toEqual([5, 6, 7]);
-  expect(queries.frames('absent')).toBeUndefined();
+  expect(await queries.frameSuggestions()).toEqual(['ProfilerStep']);
+  expect([...(await queries.frames('profilerstep')).durNs]).toEqual([5, 6, 7]);
+  expect(await queries.frames('absent')).toBeUndefined();
 });
 
 test('values', async () => {
@@ -331,7 +331,7 @@ describe('locks', () => {
       ['Hold: scene', 21, 30],
     ]);
     const queries = queriesOn(trace);
-    const [totals] = queries.lockTotals().listed;
+    const [totals] = (await queries.lockTotals()).listed;
     expect(totals).toMatchObject({
       name: 'scene',
       holds: 3,

@@ -19,6 +19,7 @@ import { type Scope, trackMask } from './scope.ts';
 import type { Viewed } from './viewed.ts';
 
 const LISTED_ROWS = 200;
+const CSV_PART_LINES = 10_000;
 
 function sideOf(trace: Trace, scope: NameScope, file: TrackId) {
   const isWanted = trackMask(trace, scope);
@@ -36,7 +37,13 @@ export function analysesOn(current: () => Viewed, paints: Paints) {
       return { count, listed: [...listed] };
     }),
     statisticsCsv: paced(function* (request: StatisticsRequest) {
-      return new Blob([BYTE_ORDER_MARK, ...statisticsCsv((yield* statisticsOf(trace(), request)).listed)]);
+      const parts: Blob[] = [];
+      const lines = [BYTE_ORDER_MARK];
+      for (const line of statisticsCsv((yield* statisticsOf(trace(), request)).listed)) {
+        if (lines.push(line) === CSV_PART_LINES) parts.push(new Blob([lines.splice(0).join('')]));
+        yield;
+      }
+      return new Blob([...parts, ...lines]);
     }),
     spread: paced((scope: NameScope, key: string) => spreadOf(trace(), scope, key)),
     flameGraph: paced((request: FlameRequest) => flameGraphOf(trace(), paints, request)),
@@ -57,6 +64,6 @@ export function analysesOn(current: () => Viewed, paints: Paints) {
         most: LISTED_ROWS,
       }),
     ),
-    lockTotals: (scope?: Scope) => lockTotals(trace(), scope),
+    lockTotals: paced((scope?: Scope) => lockTotals(trace(), scope)),
   };
 }

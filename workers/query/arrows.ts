@@ -1,9 +1,12 @@
 import { lowerBound, upperBound } from '../bytes/arrays.ts';
 import type { RangeIndex, TimeSpan, Trace } from '../trace/types.ts';
 import { type Placement, placementOf } from './locate.ts';
+import type { Work } from './pacing.ts';
+import { lastResult } from './remembered.ts';
 
 /** More than this hide the ranges beneath them. */
 const MAX_ARROWS = 500;
+const BLOCK_FLOWS = 1024;
 
 export interface Arrow {
   readonly from: Placement;
@@ -34,10 +37,8 @@ export function arrowsOf(trace: Trace, range: RangeIndex): Arrows {
   const [sources, targets] = [sourcesOf(trace, range), targetsOf(trace, range)];
   const sample = (others: Uint32Array) => {
     const stride = strideFor(others.length);
-    return Array.from(
-      others.filter((_, i) => i % stride === 0),
-      (other) => placementOf(trace, other),
-    );
+    const length = Math.ceil(others.length / stride);
+    return Array.from({ length }, (_, i) => placementOf(trace, others[i * stride]));
   };
   return {
     shown: [
@@ -48,23 +49,62 @@ export function arrowsOf(trace: Trace, range: RangeIndex): Arrows {
   };
 }
 
+/** An arrow ends at its target's start, and leaves its source as near to that time as it can. */
+function spanOfFlow({ flows: { bySource }, ranges: { startNs, durNs } }: Trace, flow: number): TimeSpan {
+  const [source, headNs] = [bySource.from[flow], startNs[bySource.to[flow]]];
+  const tailNs = Math.min(Math.max(headNs, startNs[source]), startNs[source] + durNs[source]);
+  return { startNs: Math.min(headNs, tailNs), endNs: Math.max(headNs, tailNs) };
+}
+
+function crosses(a: TimeSpan, b: TimeSpan): boolean {
+  return a.endNs >= b.startNs && a.startNs <= b.endNs;
+}
+
+/** The flows `first..end`. None crosses a span unless `outer` does, and all do if `inner` does. */
+function blockOf(trace: Trace, first: number, end: number) {
+  const outer = { startNs: Infinity, endNs: -Infinity };
+  const inner = { startNs: -Infinity, endNs: Infinity };
+  for (let flow = first; flow < end; flow++) {
+    const { startNs, endNs } = spanOfFlow(trace, flow);
+    outer.startNs = Math.min(outer.startNs, startNs);
+    outer.endNs = Math.max(outer.endNs, endNs);
+    inner.startNs = Math.max(inner.startNs, startNs);
+    inner.endNs = Math.min(inner.endNs, endNs);
+  }
+  return { first, end, outer, inner };
+}
+
+/** Flows are sorted by source, so neighbours are near in time and most blocks are settled at a glance. */
+const blocksOf = lastResult(function* (trace) {
+  const { length } = trace.flows.bySource.from;
+  const blocks: ReturnType<typeof blockOf>[] = [];
+  for (let first = 0; first < length; first += BLOCK_FLOWS) {
+    blocks.push(blockOf(trace, first, Math.min(first + BLOCK_FLOWS, length)));
+    yield;
+  }
+  return blocks;
+});
+
 /** The arrows that cross a span of time. */
-export function arrowsIn(trace: Trace, span: TimeSpan): Arrows {
+export function* arrowsIn(trace: Trace, span: TimeSpan): Work<Arrows> {
   const { from, to } = trace.flows.bySource;
-  const { startNs, durNs } = trace.ranges;
-  const crossing = new Uint32Array(from.length);
+  const near = (yield* blocksOf(trace)).filter(({ outer }) => crosses(outer, span));
+  function crossing(first: number, end: number, stride: number): number[] {
+    const flows: number[] = [];
+    for (let flow = Math.ceil(first / stride) * stride; flow < end; flow += stride)
+      if (crosses(spanOfFlow(trace, flow), span)) flows.push(flow);
+    return flows;
+  }
   let count = 0;
-  for (let flow = 0; flow < from.length; flow++) {
-    const headNs = startNs[to[flow]];
-    const tailNs = Math.min(Math.max(headNs, startNs[from[flow]]), startNs[from[flow]] + durNs[from[flow]]);
-    if (Math.max(headNs, tailNs) >= span.startNs && Math.min(headNs, tailNs) <= span.endNs)
-      crossing[count++] = flow;
+  for (const { first, end, inner } of near) {
+    const isWhole = crosses(inner, span);
+    count += isWhole ? end - first : crossing(first, end, 1).length;
+    if (!isWhole) yield;
   }
   const stride = strideFor(count);
-  const chosen = crossing.subarray(0, count).filter((flow) => flow % stride === 0);
-  const shown = Array.from(chosen.subarray(0, MAX_ARROWS * 2), (flow) => ({
-    from: placementOf(trace, from[flow]),
-    to: placementOf(trace, to[flow]),
-  }));
+  const shown = near
+    .flatMap(({ first, end }) => crossing(first, end, stride))
+    .slice(0, MAX_ARROWS * 2)
+    .map((flow) => ({ from: placementOf(trace, from[flow]), to: placementOf(trace, to[flow]) }));
   return { shown, count };
 }

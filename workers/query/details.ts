@@ -5,6 +5,8 @@ import { stemOf } from './frames.ts';
 import { type Launched, launchedBy, launchedIn } from './gpu/links.ts';
 import { type Placement, placementOf, tieOf } from './locate.ts';
 import { lockRivals } from './locks.ts';
+import { largestOf } from './order.ts';
+import { finish } from './pacing.ts';
 import type { Paint, Paints } from './paint.ts';
 import { selfTimeOf } from './self-time.ts';
 import { shortName } from './short-name.ts';
@@ -99,15 +101,15 @@ export class Describer {
     for (let above = ranges.parent[range]; above !== NO_RANGE; above = ranges.parent[above])
       parents.push(above);
     const inTimeOrder = (others: Uint32Array) =>
-      [...others].toSorted((a, b) => ranges.startNs[a] - ranges.startNs[b]);
+      this.list(finish(largestOf(others, (other) => -ranges.startNs[other], MAX_LISTED)), others.length);
     return {
       ...preview,
       name,
       args,
       selfNs: selfTimeOf(trace, range),
       parents: this.list(parents),
-      sources: this.list(inTimeOrder(sourcesOf(trace, range))),
-      targets: this.list(inTimeOrder(targetsOf(trace, range))),
+      sources: inTimeOrder(sourcesOf(trace, range)),
+      targets: inTimeOrder(targetsOf(trace, range)),
       rivals: this.list(lockRivals(trace, range)),
       launchedIn: this.list(launchedIn(trace, range, this.countsOtherThreads)),
       launched: launchedBy(trace, range, this.countsOtherThreads),
@@ -117,7 +119,7 @@ export class Describer {
     };
   }
 
-  list(ranges: readonly RangeIndex[]): RangeList {
-    return { first: ranges.slice(0, MAX_LISTED).map((range) => this.summary(range)), count: ranges.length };
+  list(ranges: readonly RangeIndex[], count = ranges.length): RangeList {
+    return { first: ranges.slice(0, MAX_LISTED).map((range) => this.summary(range)), count };
   }
 }

@@ -1,6 +1,6 @@
 // The few things that cost a capture most, each with its evidence. src/findings.ts puts them into words.
 import { greatest, sum } from 'd3';
-import type { RangeIndex, TimeSpan, Trace } from '../trace/types.ts';
+import type { RangeIndex, TimeSpan, Trace, TrackId } from '../trace/types.ts';
 import { type DeviceTime, deviceTime } from './gpu/device-time.ts';
 import { type IdleCause, type IdleGap, idlenessOf } from './gpu/idle-gaps.ts';
 import { type DeviceName, deviceName } from './gpu/index.ts';
@@ -8,18 +8,20 @@ import { opsByName, type OpTotals } from './gpu/ops-by-name.ts';
 import { gpuWorkIn, type Ops } from './gpu/work.ts';
 import { activityOf, isCommunication, isIdleZone } from './kinds.ts';
 import { type LockTotals, lockTotals } from './locks.ts';
-import { nameGroupsOf, type ShownName } from './names/groups.ts';
+import { type GroupId, nameGroupsOf, type ShownName } from './names/groups.ts';
 import { NameTotals, type Totals } from './names/totals.ts';
-import { largest } from './order.ts';
 import type { Work } from './pacing.ts';
 import { hasRanks } from './ranks/ranks.ts';
 import { type CollectiveReport, ranksReportOf } from './ranks/report.ts';
+import { lastResult } from './remembered.ts';
 import type { Scope } from './scope.ts';
 import { stepsOf } from './steps.ts';
 import { firstViewOf } from './summary.ts';
 
 const MAX_FINDINGS = 7;
 const MAX_CPU_NAMES = 2;
+/** Enough to leave that many once the few names for idling are passed over. */
+const CPU_CANDIDATES = 100;
 /** Of the time that a finding is measured against. */
 const MIN_SHARE = 0.02;
 /** Of the idle time. */
@@ -65,15 +67,16 @@ export type Finding = Evidence & {
 /** Of many devices, each kind of finding is about the one where it is largest. */
 function* gpuFindings(trace: Trace, scope: Scope): Work<Finding[]> {
   const timed: { ops: Ops; time: DeviceTime }[] = [];
-  for (const ops of gpuWorkIn(trace, scope)) {
-    timed.push({ ops, time: deviceTime(trace, ops, scope.within) });
-    yield;
-  }
+  for (const ops of yield* gpuWorkIn(trace, scope))
+    timed.push({ ops, time: yield* deviceTime(trace, ops, scope.within) });
   if (timed.length === 0) return [];
   function worst(costOf: (time: DeviceTime) => number) {
     const { ops, time } = greatest(timed, (one) => costOf(one.time))!;
     return { ops, time, found: { device: deviceName(trace, ops), costNs: costOf(time), ofNs: time.spanNs } };
   }
+  const byName = lastResult((_, device: TrackId) =>
+    opsByName(trace, timed.find(({ ops }) => ops.device === device)!.ops, scope.within),
+  );
   const findings: Finding[] = [];
 
   const idle = worst(({ spanNs, busyNs }) => spanNs - busyNs);
@@ -91,21 +94,17 @@ function* gpuFindings(trace: Trace, scope: Scope): Work<Finding[]> {
     });
 
   const exposed = worst(({ communicationNs, overlapNs }) => communicationNs - overlapNs);
-  const collective = opsByName(trace, exposed.ops, scope.within).kernels.find(({ name }) =>
+  const collective = (yield* byName(trace, exposed.ops.device)).kernels.find(({ name }) =>
     isCommunication(name),
   );
   findings.push({ type: 'communication', ...exposed.found, time: exposed.time, range: collective?.slowest });
-  yield;
 
   const copying = worst(({ copyNs }) => copyNs);
-  const copy = opsByName(trace, copying.ops, scope.within).copies.at(0);
+  const copy = (yield* byName(trace, copying.ops.device)).copies.at(0);
   if (copy) findings.push({ type: 'copies', ...copying.found, top: copy, range: copy.slowest });
-  yield;
 
   const computing = worst(({ computeNs }) => computeNs);
-  const top = opsByName(trace, computing.ops, scope.within).kernels.find(
-    ({ name }) => !isCommunication(name),
-  );
+  const top = (yield* byName(trace, computing.ops.device)).kernels.find(({ name }) => !isCommunication(name));
   if (top)
     findings.push({ type: 'kernel', ...computing.found, costNs: top.totalNs, top, range: top.slowest });
   return findings;
@@ -123,8 +122,8 @@ function* rankFindings(trace: Trace, scope: Scope, ofNs: number): Work<Finding[]
   ];
 }
 
-function stutterFindings(trace: Trace, scope: Scope): Finding[] {
-  const steps = stepsOf(trace, scope);
+function* stutterFindings(trace: Trace, scope: Scope): Work<Finding[]> {
+  const steps = yield* stepsOf(trace, scope);
   if (!steps || steps.ranges.length < MIN_STEPS || steps.stutters.length === 0) return [];
   const { name, durNs, ranges, stutters, percentiles } = steps;
   const medianNs = percentiles[0].durNs;
@@ -145,8 +144,8 @@ function stutterFindings(trace: Trace, scope: Scope): Finding[] {
   ];
 }
 
-function lockFindings(trace: Trace, scope: Scope, ofNs: number): Finding[] {
-  const lock = lockTotals(trace, scope).listed.at(0);
+function* lockFindings(trace: Trace, scope: Scope, ofNs: number): Work<Finding[]> {
+  const lock = (yield* lockTotals(trace, scope)).listed.at(0);
   return lock ? [{ type: 'lock', lock, costNs: lock.blockedNs, ofNs, range: lock.worst }] : [];
 }
 
@@ -155,15 +154,15 @@ function* cpuFindings(trace: Trace, { tracks }: Scope, within: TimeSpan): Work<F
   const { labels, ranges } = trace;
   const ofNs = within.endNs - within.startNs;
   const totals = yield* new NameTotals(trace, nameGroupsOf(trace, true)).add({ tracks, within }, within);
-  const working = totals.present().filter((group) => {
-    const style = labels.styleOf(ranges.label[totals.of(group).slowest]);
-    return activityOf(style) === 'cpu' && !isIdleZone(totals.groups.names[group].name);
-  });
-  return largest(
-    Float64Array.from(working, (group) => totals.figure(group, 'selfNs')),
-    MAX_CPU_NAMES,
-  ).map((place) => {
-    const top = { ...totals.groups.shown(working[place]), ...totals.of(working[place]) };
+  const isWork = (group: GroupId) =>
+    activityOf(labels.styleOf(ranges.label[totals.of(group).slowest])) === 'cpu';
+  const longest = yield* totals.largest(
+    (group) => (isWork(group) ? totals.figure(group, 'selfNs') : NaN),
+    CPU_CANDIDATES,
+  );
+  const working = longest.filter((group) => !isIdleZone(totals.groups.nameOf(group).name));
+  return working.slice(0, MAX_CPU_NAMES).map((group) => {
+    const top = { ...totals.groups.shown(group), ...totals.of(group) };
     return { type: 'self-time', top, costNs: top.selfNs / top.trackCount, ofNs, range: top.slowest };
   });
 }
@@ -176,8 +175,8 @@ export function* findingsOf(trace: Trace, scope: Scope): Work<Finding[]> {
     ...(yield* gpuFindings(trace, scope)),
     ...(yield* rankFindings(trace, scope, wholeNs)),
     ...(yield* cpuFindings(trace, scope, whole)),
-    ...stutterFindings(trace, scope),
-    ...lockFindings(trace, scope, wholeNs),
+    ...(yield* stutterFindings(trace, scope)),
+    ...(yield* lockFindings(trace, scope, wholeNs)),
   ];
   return findings
     .filter(({ costNs, ofNs }) => costNs > 0 && costNs >= ofNs * MIN_SHARE)

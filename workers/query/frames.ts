@@ -1,7 +1,9 @@
-import type { RangeIndex, Trace, Track, TrackId } from '../trace/types.ts';
+import { withRoom } from '../bytes/arrays.ts';
+import type { Trace, Track, TrackId } from '../trace/types.ts';
+import { orderByStart } from './gpu/work.ts';
 import { percentiles } from './order.ts';
-import { finish } from './pacing.ts';
-import { type Scope, stretchesOf, tracksIn } from './scope.ts';
+import { inSteps, pickedInSteps, type Work } from './pacing.ts';
+import { type Scope, type Stretch, stretchesOf, tracksIn } from './scope.ts';
 import { namesPassing } from './search/names.ts';
 
 /** A frame this many times as long as the median is a stutter. */
@@ -40,64 +42,82 @@ export function stemOf(name: string): string {
 }
 
 /** A name may be on several tracks, as on the CPU and again on the GPU. The one that has it most is taken. */
-function rangesNamed(trace: Trace, wanted: string, scope: Scope): Uint32Array {
+function* rangesNamed(trace: Trace, wanted: string, scope: Scope): Work<Uint32Array> {
   const { labels, ranges } = trace;
   const folded = wanted.trim().toLowerCase();
-  const isNamed = finish(
-    namesPassing(labels, (spelled) => {
-      const name = spelled.toLowerCase();
-      return name.startsWith(folded) && (name === folded || stemOf(name) === folded);
-    }),
-  );
-  let best: RangeIndex[] = [];
+  const isNamed = yield* namesPassing(labels, (spelled) => {
+    const name = spelled.toLowerCase();
+    return name.startsWith(folded) && (name === folded || stemOf(name) === folded);
+  });
+  let [best, found, count] = [new Uint32Array(), new Uint32Array(), 0];
+  function collect({ first, end }: Stretch): void {
+    found = withRoom(found, count + end - first);
+    for (let range = first; range < end; range++)
+      if (isNamed[labels.nameIds[ranges.label[range]]]) found[count++] = range;
+  }
   for (const track of isNamed.includes(1) ? tracksIn(trace, scope) : []) {
     if (track.content !== 'ranges') continue;
-    const found: RangeIndex[] = [];
-    for (const { first, end } of stretchesOf(trace, track, scope.within))
-      for (let range = first; range < end; range++)
-        if (isNamed[labels.nameIds[ranges.label[range]]]) found.push(range);
-    if (found.length > best.length) best = found;
+    count = 0;
+    for (const stretch of stretchesOf(trace, track, scope.within)) {
+      collect(stretch);
+      yield;
+    }
+    if (count > best.length) best = found.slice(0, count);
   }
-  return Uint32Array.from(best);
+  return best;
 }
 
-function outermost({ ranges: { startNs, durNs } }: Trace, candidates: Uint32Array): Uint32Array {
-  let reachedNs = -Infinity;
-  return candidates
-    .toSorted((a, b) => startNs[a] - startNs[b] || durNs[b] - durNs[a])
-    .filter(
-      (range) =>
-        startNs[range] + durNs[range] > reachedNs &&
-        Number.isFinite((reachedNs = startNs[range] + durNs[range])),
-    );
+/** Of those that start together, the longest. */
+function* outermost(trace: Trace, candidates: Uint32Array): Work<Uint32Array> {
+  const { startNs, durNs } = trace.ranges;
+  const order = yield* orderByStart(trace, candidates);
+  const kept = new Uint32Array(order.length);
+  let [count, reachedNs] = [0, -Infinity];
+  yield* inSteps(order.length, (first, end) => {
+    for (let at = first; at < end; at++) {
+      const range = candidates[order[at]];
+      if (startNs[range] + durNs[range] <= reachedNs) continue;
+      if (count > 0 && startNs[kept[count - 1]] === startNs[range]) count--;
+      reachedNs = startNs[range] + durNs[range];
+      kept[count++] = range;
+    }
+  });
+  return kept.slice(0, count);
 }
 
-export function framesOf(trace: Trace, source: FrameSource, scope: Scope = {}): FrameSet | undefined {
+export function* framesOf(trace: Trace, source: FrameSource, scope: Scope = {}): Work<FrameSet | undefined> {
   const rowsOf = ({ firstRow, rowCount }: Track) => new Uint32Array(rowCount).map((_, i) => firstRow + i);
-  const ranges = outermost(
+  const ranges = yield* outermost(
     trace,
-    typeof source === 'string' ? rangesNamed(trace, source, scope) : rowsOf(trace.tracks[source]),
+    typeof source === 'string' ? yield* rangesNamed(trace, source, scope) : rowsOf(trace.tracks[source]),
   );
   if (ranges.length === 0) return undefined;
-  const column = (values: Float64Array) => Float64Array.from(ranges, (range: RangeIndex) => values[range]);
-  const durNs = column(trace.ranges.durNs);
-  const spread = percentiles(durNs.slice(), PERCENTS).map((ns, i) => ({ percent: PERCENTS[i], durNs: ns }));
-  const stutterNs = spread[0].durNs * STUTTER_FACTOR;
+  const durNs = yield* pickedInSteps(trace.ranges.durNs, ranges);
+  const spread = yield* percentiles(durNs.slice(), PERCENTS);
+  const stutterNs = spread[0] * STUTTER_FACTOR;
+  const stutters: number[] = [];
+  let totalNs = 0;
+  yield* inSteps(ranges.length, (first, end) => {
+    for (let frame = first; frame < end; frame++) {
+      totalNs += durNs[frame];
+      if (durNs[frame] > stutterNs) stutters.push(frame);
+    }
+  });
   return {
     source,
     name: typeof source === 'string' ? source : trace.tracks[source].name,
     ranges,
-    startNs: column(trace.ranges.startNs),
+    startNs: yield* pickedInSteps(trace.ranges.startNs, ranges),
     durNs,
-    percentiles: spread,
-    meanNs: durNs.reduce((a, b) => a + b) / durNs.length,
+    percentiles: spread.map((ns, i) => ({ percent: PERCENTS[i], durNs: ns })),
+    meanNs: totalNs / durNs.length,
     stutterNs,
-    stutters: ranges.map((_, frame) => frame).filter((frame) => durNs[frame] > stutterNs),
+    stutters: new Uint32Array(stutters),
   };
 }
 
 /** Names that repeat near the top of the CPU's stacks, those that take most time first. */
-export function frameSuggestions(trace: Trace, scope: Scope = {}): string[] {
+export function* frameSuggestions(trace: Trace, scope: Scope = {}): Work<string[]> {
   const { lanes, ranges, labels } = trace;
   const totals = new Map<string, { count: number; totalNs: number }>();
   const outerLanes = tracksIn(trace, scope)
@@ -110,6 +130,7 @@ export function frameSuggestions(trace: Trace, scope: Scope = {}): string[] {
       const { count, totalNs } = totals.get(stem) ?? { count: 0, totalNs: 0 };
       totals.set(stem, { count: count + 1, totalNs: totalNs + ranges.durNs[range] });
     }
+    yield;
   }
   const repeated = [...totals].filter(([stem, { count }]) => stem !== '' && count >= MIN_REPEATS);
   return repeated

@@ -2,6 +2,7 @@ import { cached } from '../cached.ts';
 import { type LockUse, type RangeIndex, type Trace, type Track } from '../trace/types.ts';
 import { firstReaching } from './lane-window.ts';
 import { placementOf } from './locate.ts';
+import type { Work } from './pacing.ts';
 import { type Scope, stretchesOf, tracksIn } from './scope.ts';
 
 const MAX_LISTED_LOCKS = 200;
@@ -29,7 +30,7 @@ function processOf({ tracks }: Trace, locksTrack: Track): Track | undefined {
 }
 
 /** The most contended first. */
-export function lockTotals(trace: Trace, scope: Scope = {}): { listed: LockTotals[]; count: number } {
+export function* lockTotals(trace: Trace, scope: Scope = {}): Work<{ listed: LockTotals[]; count: number }> {
   const byProcess = new Map<Track | undefined, Map<number, LockTotals>>();
   const lockTracks = tracksIn(trace, scope).filter(({ role }) => role === 'locks');
   for (const { track, first, end } of lockTracks.flatMap((one) => [
@@ -52,6 +53,7 @@ export function lockTotals(trace: Trace, scope: Scope = {}): { listed: LockTotal
         if (durNs > totals.longestWaitNs) Object.assign(totals, { longestWaitNs: durNs, worst: range });
       }
     }
+    yield;
   }
   const all = [...byProcess.values()].flatMap((locks) => [...locks.values()]);
   return {

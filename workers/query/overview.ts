@@ -1,6 +1,7 @@
 import type { Trace } from '../trace/types.ts';
 import { activityOf, GPU_WORK } from './kinds.ts';
 import { forEachBlock } from './lane-window.ts';
+import type { Work } from './pacing.ts';
 
 /** The capture's span, in equal buckets, each from 0 to 1. */
 export interface Overview {
@@ -23,7 +24,7 @@ export function accumulated(changes: Float64Array): Float64Array {
   return changes.subarray(0, -2).map((change) => Math.max((level += change), 0));
 }
 
-export function overviewOf(trace: Trace, bucketCount: number): Overview {
+export function* overviewOf(trace: Trace, bucketCount: number): Work<Overview> {
   const { span, ranges, labels } = trace;
   const bucketNs = Math.max(span.endNs - span.startNs, 1) / bucketCount;
   const grid = { startNs: span.startNs, bucketNs, bucketCount };
@@ -32,7 +33,7 @@ export function overviewOf(trace: Trace, bucketCount: number): Overview {
     GPU_WORK.has(style.kind) ? gpu : activityOf(style) === 'cpu' ? cpu : undefined,
   );
   const devices = new Set<number>();
-  trace.lanes.track.forEach((track, lane) => {
+  for (const [lane, track] of trace.lanes.track.entries()) {
     forEachBlock(trace, lane, grid, (first, end, longest, coveredNs) => {
       const changes = changesOfStyle[labels.styleIds[ranges.label[longest]]];
       if (!changes || coveredNs === 0) return;
@@ -43,7 +44,8 @@ export function overviewOf(trace: Trace, bucketCount: number): Overview {
       addStep(changes, to, -fill);
       if (changes === gpu) devices.add(trace.tracks[track].parent);
     });
-  });
+    yield;
+  }
   const open = accumulated(cpu);
   const most = Math.max(...open) || 1;
   return {

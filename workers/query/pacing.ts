@@ -1,7 +1,27 @@
+import type { NumberArray } from '../bytes/arrays.ts';
+
 /** A long query, which yields wherever it may be paused or dropped. */
 export type Work<Result> = Generator<void, Result>;
 
 const SLICE_MS = 8;
+export const STEP_ROWS = 1 << 12;
+
+/** Visits the rows `0..count`, a few thousand at a time. */
+export function* inSteps(count: number, visit: (first: number, end: number) => void): Work<void> {
+  for (let first = 0; first < count; first += STEP_ROWS) {
+    visit(first, Math.min(first + STEP_ROWS, count));
+    yield;
+  }
+}
+
+/** The values at some places, in the order of those. */
+export function* pickedInSteps<T extends NumberArray>(values: T, places: Uint32Array): Work<T> {
+  const chosen = new (values.constructor as new (length: number) => T)(places.length);
+  yield* inSteps(places.length, (first, end) => {
+    for (let i = first; i < end; i++) chosen[i] = values[places[i]];
+  });
+  return chosen;
+}
 
 export function finish<Result>(work: Work<Result>): Result {
   for (;;) {
@@ -20,19 +40,26 @@ async function giveWay(): Promise<void> {
   port1.close();
 }
 
-/** Runs work in slices, between which the timeline is answered. A call that a later one overtakes gives nothing. */
+/** Runs work in slices, between which the timeline is answered. It gives nothing once it is not wanted. */
+export async function inSlices<Result>(
+  work: Work<Result>,
+  isWanted = () => true,
+): Promise<Result | undefined> {
+  for (let sliceEndMs = performance.now() + SLICE_MS; isWanted();) {
+    const { done, value } = work.next();
+    if (done) return value;
+    if (performance.now() < sliceEndMs) continue;
+    await giveWay();
+    sliceEndMs = performance.now() + SLICE_MS;
+  }
+  return undefined;
+}
+
+/** Each call runs in slices. One that a later call overtakes gives nothing. */
 export function paced<Args extends unknown[], Result>(start: (...args: Args) => Work<Result>) {
   let latest = 0;
   return async (...args: Args): Promise<Result | undefined> => {
     const turn = ++latest;
-    const work = start(...args);
-    for (let sliceEndMs = performance.now() + SLICE_MS; turn === latest;) {
-      const { done, value } = work.next();
-      if (done) return value;
-      if (performance.now() < sliceEndMs) continue;
-      await giveWay();
-      sliceEndMs = performance.now() + SLICE_MS;
-    }
-    return undefined;
+    return inSlices(start(...args), () => turn === latest);
   };
 }

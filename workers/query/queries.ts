@@ -10,7 +10,7 @@ import type { Direction } from './locate.ts';
 import { type LogRequest, logOf } from './log.ts';
 import { type MetricsRequest, metricsTree } from './metrics.ts';
 import { overviewOf } from './overview.ts';
-import { paced, type Work } from './pacing.ts';
+import { inSlices, paced, type Work } from './pacing.ts';
 import { Paints } from './paint.ts';
 import { type Shifts, shifted } from './ranks/files.ts';
 import { buffersOfScene, SceneMaker, type SceneRequest } from './scene.ts';
@@ -61,7 +61,7 @@ export function queriesOn(opened: Trace, onShift?: (trace: Trace) => void) {
       onShift?.(viewed.trace);
       return summary();
     },
-    overview: (bucketCount: number) => overviewOf(viewed.trace, bucketCount),
+    overview: (bucketCount: number) => inSlices(overviewOf(viewed.trace, bucketCount)),
     async scene(request: SceneRequest) {
       const scene = scenes.make(request, viewed.trace, viewed.projected.trace);
       return transfer(scene, buffersOfScene(scene));
@@ -74,11 +74,11 @@ export function queriesOn(opened: Trace, onShift?: (trace: Trace) => void) {
       viewed.rangeStarting(lane, startNs, tie),
     details: (range: RangeIndex) => viewed.details(range),
     neighbour: (range: RangeIndex, direction: Direction) => viewed.neighbour(range, direction),
-    frames: (source: FrameSource) => framesOf(viewed.trace, source),
-    frameSuggestions: () => frameSuggestions(viewed.trace),
+    frames: (source: FrameSource) => inSlices(framesOf(viewed.trace, source)),
+    frameSuggestions: () => inSlices(frameSuggestions(viewed.trace)),
     metrics: (request: MetricsRequest) => metricsTree(viewed.trace, request),
     logPage: (request: LogRequest) => logOf(viewed.trace).page(request),
-    arrowsIn: (span: TimeSpan) => arrowsIn(viewed.trace, span),
+    arrowsIn: (span: TimeSpan) => inSlices(arrowsIn(viewed.trace, span)),
     /** Later scenes dim what does not match. It gives nothing if a later search overtakes it. */
     async highlight(search: Search): Promise<{ count?: number; error?: string } | undefined> {
       const turn = ++searchCount;

@@ -8,11 +8,13 @@ export function perTrace<Value>(make: (trace: Trace) => Value): (trace: Trace) =
 }
 
 /** Keeps the last result, so that sorting it or looking closer does not work it out again. */
-export function lastResult<Request, Result>(start: (trace: Trace, request: Request) => Work<Result>) {
+export function lastResult<Request extends unknown[], Result>(
+  start: (trace: Trace, ...request: Request) => Work<Result>,
+) {
   const last = new WeakMap<Trace, { key: string; result: Result }>();
-  return function* (trace: Trace, request: Request): Work<Result> {
+  return function* (trace: Trace, ...request: Request): Work<Result> {
     const key = JSON.stringify(request);
-    if (last.get(trace)?.key !== key) last.set(trace, { key, result: yield* start(trace, request) });
+    if (last.get(trace)?.key !== key) last.set(trace, { key, result: yield* start(trace, ...request) });
     return last.get(trace)!.result;
   };
 }

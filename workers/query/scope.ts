@@ -10,7 +10,7 @@ import {
 } from '../trace/types.ts';
 import { firstReaching } from './lane-window.ts';
 
-export const STRETCH_ROWS = 1 << 15;
+export const STRETCH_ROWS = 1 << 14;
 export const ALL_TIME: TimeSpan = { startNs: -Infinity, endNs: Infinity };
 
 export interface Scope {

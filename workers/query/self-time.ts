@@ -67,16 +67,19 @@ function selfTimeByUnion(
   within: TimeSpan,
 ): number {
   const { startNs, durNs, parent } = trace.ranges;
-  const children = [...displaced];
-  const [from, to] = rowsBelow(trace, only);
-  for (let child = from; child < to; child++) if (parent[child] === only.first) children.push(child);
-  if (displaced.length > 0) children.sort((a, b) => startNs[a] - startNs[b]);
   const uncovered = { ...within };
   let selfNs = clippedNs(startNs[only.first], durNs[only.first], within);
-  for (const child of children) {
+  function subtract(child: RangeIndex): void {
     selfNs -= clippedNs(startNs[child], durNs[child], uncovered);
     uncovered.startNs = Math.max(uncovered.startNs, startNs[child] + durNs[child]);
   }
+  const lastFirst = displaced.toSorted((a, b) => startNs[b] - startNs[a]);
+  const [from, to] = rowsBelow(trace, only);
+  for (let child = from; child < to; child++) {
+    while (lastFirst.length > 0 && startNs[lastFirst.at(-1)!] < startNs[child]) subtract(lastFirst.pop()!);
+    if (parent[child] === only.first) subtract(child);
+  }
+  lastFirst.toReversed().forEach(subtract);
   return selfNs;
 }
 
@@ -92,19 +95,16 @@ export function fillSelfTimes(trace: Trace, stretch: Stretch, selfNs: Float64Arr
   subtractChildren(trace.ranges, first, end, from, to, selfNs);
 
   const { byParent, parents } = cached(displacedByTrack(trace), track, () => displacedIn(trace, track));
-  const clipped = [first, end - 1].filter(
-    (range) => startNs[range] < within.startNs || startNs[range] + durNs[range] > within.endNs,
-  );
-  for (const range of new Set([
-    ...clipped,
-    ...parents.subarray(lowerBound(parents, first), lowerBound(parents, end)),
-  ]))
-    selfNs[range - first] = selfTimeByUnion(
-      trace,
-      { ...stretch, first: range, end: range + 1 },
-      byParent.get(range) ?? [],
-      within,
-    );
+  const byUnion = (range: RangeIndex) => {
+    const only = { ...stretch, first: range, end: range + 1 };
+    selfNs[range - first] = selfTimeByUnion(trace, only, byParent.get(range) ?? [], within);
+  };
+  for (let at = lowerBound(parents, first); at < parents.length && parents[at] < end; at++)
+    byUnion(parents[at]);
+  const isClipped = (range: RangeIndex) =>
+    startNs[range] < within.startNs || startNs[range] + durNs[range] > within.endNs;
+  if (isClipped(first)) byUnion(first);
+  if (end - 1 > first && isClipped(end - 1)) byUnion(end - 1);
 }
 
 export function selfTimeOf(trace: Trace, range: RangeIndex): number {

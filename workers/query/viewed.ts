@@ -49,10 +49,10 @@ export class Viewed {
     const { own, ofProjections, firstProjection, projected } = this;
     if (range < firstProjection) {
       const details = own.details(range);
-      const rows = details.launched
-        ? projected.annotation.map((_, row) => row).filter((row) => projected.annotation[row] === range)
-        : [];
-      const projections = ofProjections.list([...rows]);
+      const rows: RangeIndex[] = [];
+      for (let row = -1; details.launched && (row = projected.annotation.indexOf(range, row + 1)) >= 0;)
+        rows.push(row);
+      const projections = ofProjections.list(rows);
       const shown = [
         ...details.arrows.shown,
         ...projections.first.map((to) => ({ from: own.summary(range), to })),

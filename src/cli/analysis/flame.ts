@@ -65,10 +65,12 @@ function* folded(trace: Trace, scope: NameScope): Iterable<string> {
 
 function relatives(trace: Trace, scope: NameScope, wanted: string, asJson?: boolean): string[] {
   const { groups } = finish(callTreeOf(trace, scope));
-  const found = groups.names.findIndex(
-    ({ name }, id) => name === wanted || groups.shown(id).shortName === wanted,
-  );
-  const name = found >= 0 && finish(relativesOf(trace, scope, groups.keyOf(found)));
+  let key: string | undefined;
+  for (let id = 0; id < groups.size && key === undefined; id++) {
+    const shown = groups.shown(id);
+    if (shown.name === wanted || shown.shortName === wanted) key = shown.key;
+  }
+  const name = key !== undefined && finish(relativesOf(trace, scope, key));
   if (!name) throw new Refusal(`No range is called "${wanted}". Spell it as rangescope flame prints it.`);
   if (asJson)
     return [

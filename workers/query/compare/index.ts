@@ -3,9 +3,11 @@ import type { RangeIndex } from '../../trace/types.ts';
 import { type FrameSet, framesOf, frameSuggestions } from '../frames.ts';
 import type { GroupId, ShownName } from '../names/groups.ts';
 import { largest } from '../order.ts';
-import type { Work } from '../pacing.ts';
+import { inSteps, type Work } from '../pacing.ts';
 import { stepNames } from '../steps.ts';
 import { type Run, runOf, type Side } from './run.ts';
+
+const ABSENT: GroupId = -1;
 
 export interface CompareOptions {
   /** What a step is called. If absent it is guessed; `''` compares whole runs. */
@@ -45,43 +47,51 @@ export interface Comparison {
   readonly names: readonly NameChange[];
 }
 
-function sharedSteps(sides: readonly Side[], wanted?: string): FrameSet[] | undefined {
-  const names = wanted === undefined ? stepNames(sides[0].trace, sides[0].scope) : [wanted].filter(Boolean);
+function* sharedSteps(before: Side, after: Side, wanted?: string): Work<FrameSet[] | undefined> {
+  const names =
+    wanted === undefined ? yield* stepNames(before.trace, before.scope) : [wanted].filter(Boolean);
   for (const name of names) {
-    const steps = sides.flatMap(({ trace, scope }) => framesOf(trace, name, scope) ?? []);
-    if (steps.length === sides.length) return steps;
+    const was = yield* framesOf(before.trace, name, before.scope);
+    const is = was && (yield* framesOf(after.trace, name, after.scope));
+    if (was && is) return [was, is];
   }
   return undefined;
 }
 
-function figureOf(
-  { totals, steps }: Run,
-  group: GroupId | undefined,
-  figure: 'count' | 'totalNs' | 'selfNs',
-): number {
-  return group === undefined ? 0 : totals.figure(group, figure) / (steps.length || 1);
+function figureOf({ totals, steps }: Run, group: GroupId, figure: 'count' | 'totalNs' | 'selfNs'): number {
+  return group === ABSENT ? 0 : totals.figure(group, figure) / (steps.length || 1);
 }
 
-function figuresOf(run: Run, group: GroupId | undefined): NameFigures | undefined {
+function figuresOf(run: Run, group: GroupId): NameFigures | undefined {
   const [count, totalNs, selfNs] = (['count', 'totalNs', 'selfNs'] as const).map((figure) =>
     figureOf(run, group, figure),
   );
-  return group === undefined ? undefined : { count, totalNs, selfNs, slowest: run.totals.of(group).slowest };
+  return group === ABSENT ? undefined : { count, totalNs, selfNs, slowest: run.totals.of(group).slowest };
 }
 
-/** Each name's group in each run, where the run has it. */
-function pairedNames(before: Run, after: Run): [GroupId | undefined, GroupId | undefined][] {
-  function twinIn({ totals }: Run, from: Run, group: GroupId): GroupId | undefined {
-    const twin = totals.groups.find(from.totals.groups.names[group]);
-    return twin !== undefined && totals.figure(twin, 'count') > 0 ? twin : undefined;
-  }
-  const added = after.totals.present().filter((group) => twinIn(before, after, group) === undefined);
-  return [
-    ...before.totals
-      .present()
-      .map((group): [GroupId, GroupId | undefined] => [group, twinIn(after, before, group)]),
-    ...added.map((group): [undefined, GroupId] => [undefined, group]),
-  ];
+/** Each name's group in each run, or `ABSENT`. Those that only the later run has come last. */
+function* pairedNames({ totals: before }: Run, { totals: after }: Run) {
+  const room = before.presentCount + after.presentCount;
+  const [was, is] = [new Int32Array(room).fill(ABSENT), new Int32Array(room).fill(ABSENT)];
+  const isPaired = new Uint8Array(after.groups.size);
+  let count = 0;
+  yield* inSteps(before.groups.size, (first, end) => {
+    for (let group = first; group < end; group++) {
+      if (!before.has(group)) continue;
+      const twin = after.groups.twinOf(before.groups, group) ?? ABSENT;
+      if (after.has(twin)) isPaired[(is[count] = twin)] = 1;
+      was[count++] = group;
+    }
+  });
+  yield* inSteps(isPaired.length, (first, end) => {
+    for (let group = first; group < end; group++)
+      if (after.has(group) && !isPaired[group]) is[count++] = group;
+  });
+  return {
+    was,
+    is,
+    nameCounts: { all: count, new: count - before.presentCount, gone: count - after.presentCount },
+  };
 }
 
 export function* compare(
@@ -89,36 +99,25 @@ export function* compare(
   afterSide: Side,
   { step, sortedBy = 'totalNs', only = 'all', most }: CompareOptions,
 ): Work<Comparison> {
-  const steps = sharedSteps([beforeSide, afterSide], step);
+  const steps = yield* sharedSteps(beforeSide, afterSide, step);
   const before = yield* runOf(beforeSide, steps?.[0]);
   const after = yield* runOf(afterSide, steps?.[1]);
-  const all = pairedNames(before, after);
-  const lists = {
-    all,
-    new: all.filter(([was]) => was === undefined),
-    gone: all.filter(([, is]) => is === undefined),
-  };
-  const pairs = lists[only];
-  const deltaOf = ([was, is]: (typeof pairs)[number], figure: typeof sortedBy) =>
-    figureOf(after, is, figure) - figureOf(before, was, figure);
-  const names = largest(
-    Float64Array.from(pairs, (pair) => Math.abs(deltaOf(pair, sortedBy))),
-    most,
-  ).map((place) => {
-    const [was, is] = pairs[place];
-    return {
-      ...(was === undefined ? after.totals.groups.shown(is!) : before.totals.groups.shown(was)),
-      before: figuresOf(before, was),
-      after: figuresOf(after, is),
-      deltaNs: deltaOf(pairs[place], 'totalNs'),
-      selfDeltaNs: deltaOf(pairs[place], 'selfNs'),
-    };
-  });
+  const { was, is, nameCounts } = yield* pairedNames(before, after);
+  const deltaOf = (pair: number, figure: typeof sortedBy) =>
+    figureOf(after, is[pair], figure) - figureOf(before, was[pair], figure);
+  const isListed = (pair: number) => only === 'all' || (only === 'new' ? was : is)[pair] === ABSENT;
+  const sizeOf = (pair: number) => (isListed(pair) ? Math.abs(deltaOf(pair, sortedBy)) : NaN);
+  const names = (yield* largest(nameCounts.all, sizeOf, most)).map((pair) => ({
+    ...(was[pair] === ABSENT ? after.totals.groups.shown(is[pair]) : before.totals.groups.shown(was[pair])),
+    before: figuresOf(before, was[pair]),
+    after: figuresOf(after, is[pair]),
+    deltaNs: deltaOf(pair, 'totalNs'),
+    selfDeltaNs: deltaOf(pair, 'selfNs'),
+  }));
   const withoutTotals = ({ totals: _, ...run }: Run) => run;
-  const [repeatedBefore, repeatedAfter] = [beforeSide, afterSide].map(({ trace, scope }) =>
-    frameSuggestions(trace, scope),
-  );
-  const likeliest = steps ?? sharedSteps([beforeSide, afterSide]);
+  const repeatedBefore = yield* frameSuggestions(beforeSide.trace, beforeSide.scope);
+  const repeatedAfter = yield* frameSuggestions(afterSide.trace, afterSide.scope);
+  const likeliest = step === undefined ? steps : (steps ?? (yield* sharedSteps(beforeSide, afterSide)));
   const repeated = repeatedBefore.filter((name) => repeatedAfter.includes(name));
   return {
     step: steps?.[0].name,
@@ -126,7 +125,7 @@ export function* compare(
     before: withoutTotals(before),
     after: withoutTotals(after),
     changePercent: ((after.durNs - before.durNs) / before.durNs) * 100 || 0,
-    nameCounts: { all: all.length, new: lists.new.length, gone: lists.gone.length },
+    nameCounts,
     names,
   };
 }

@@ -4,11 +4,11 @@ import { upperBound } from '../../bytes/arrays.ts';
 import { NO_RANGE, type RangeIndex, type TimeSpan, type Trace, type TrackId } from '../../trace/types.ts';
 import type { FrameSet } from '../frames.ts';
 import { COPY, purposesOf } from '../gpu/device-time.ts';
-import { gpuWorkIn } from '../gpu/work.ts';
+import { gpuWorkIn, type Ops } from '../gpu/work.ts';
 import { placementOf } from '../locate.ts';
 import { nameGroupsOf } from '../names/groups.ts';
 import { type NameScope, NameTotals } from '../names/totals.ts';
-import type { Work } from '../pacing.ts';
+import { inSteps, type Work } from '../pacing.ts';
 import { spanOfTracks } from '../ranks/files.ts';
 import { tracksIn } from '../scope.ts';
 import { firstViewOf } from '../summary.ts';
@@ -38,19 +38,22 @@ export interface Run {
 }
 
 /** Adds each kernel to the step in which it was launched, and gives the time that the steps' operations cover. */
-function creditKernels({ trace, scope }: Side, steps: readonly Step[]): TimeSpan {
+function* creditKernels(trace: Trace, work: readonly Ops[], steps: readonly Step[]): Work<TimeSpan> {
   const { startNs, durNs, label } = trace.ranges;
   const purposeOf = purposesOf(trace);
   const starts = Float64Array.from(steps, (step) => step.startNs);
   const covered = { startNs: Infinity, endNs: -Infinity };
-  for (const { range, launch } of gpuWorkIn(trace, { tracks: scope.tracks })) {
-    range.forEach((op, row) => {
-      const launchedNs = startNs[launch[row] === NO_RANGE ? op : launch[row]];
-      const step = steps[upperBound(starts, launchedNs) - 1] as Step | undefined;
-      if (!step || launchedNs > step.startNs + step.durNs) return;
-      if (purposeOf(label[op]) !== COPY) step.kernelNs += durNs[op];
-      covered.startNs = Math.min(covered.startNs, startNs[op]);
-      covered.endNs = Math.max(covered.endNs, startNs[op] + durNs[op]);
+  function credit(op: RangeIndex, launch: RangeIndex): void {
+    const launchedNs = startNs[launch === NO_RANGE ? op : launch];
+    const step = steps[upperBound(starts, launchedNs) - 1] as Step | undefined;
+    if (!step || launchedNs > step.startNs + step.durNs) return;
+    if (purposeOf(label[op]) !== COPY) step.kernelNs += durNs[op];
+    covered.startNs = Math.min(covered.startNs, startNs[op]);
+    covered.endNs = Math.max(covered.endNs, startNs[op] + durNs[op]);
+  }
+  for (const { range, launch } of work) {
+    yield* inSteps(range.length, (first, end) => {
+      for (let row = first; row < end; row++) credit(range[row], launch[row]);
     });
   }
   return covered;
@@ -60,14 +63,14 @@ export function* runOf(side: Side, frames: FrameSet | undefined): Work<Run> {
   const { trace, scope } = side;
   const tracks = tracksIn(trace, scope);
   const totals = new NameTotals(trace, nameGroupsOf(trace, scope.groupsCounters));
-  const work = gpuWorkIn(trace, { tracks: scope.tracks });
+  const work = yield* gpuWorkIn(trace, { tracks: scope.tracks });
   const devices = work.map(({ device }) => device);
   if (!frames) {
     const { startNs, endNs } = scope.within
       ? spanOfTracks(trace, tracks, scope.within)
       : firstViewOf(trace, tracks);
     const whole = { range: NO_RANGE, startNs, durNs: endNs - startNs, kernelNs: 0 };
-    creditKernels(side, [whole]);
+    yield* creditKernels(trace, work, [whole]);
     return {
       steps: [],
       durNs: whole.durNs,
@@ -83,9 +86,9 @@ export function* runOf(side: Side, frames: FrameSet | undefined): Work<Run> {
     kernelNs: 0,
   }));
   // The GPU runs behind the steps that launch its work.
-  const onGpu = creditKernels(side, steps);
+  const onGpu = yield* creditKernels(trace, work, steps);
   const onCpu = { startNs: steps[0].startNs, endNs: steps.at(-1)!.startNs + steps.at(-1)!.durNs };
-  const streams = new Set(work.flatMap(({ track }) => [...new Set(track)]));
+  const streams = new Set(work.flatMap((ops) => ops.streams));
   yield* totals.add({ tracks: [...streams], within: onGpu });
   yield* totals.add({ tracks: tracks.map(({ id }) => id).filter((id) => !streams.has(id)), within: onCpu });
   return {

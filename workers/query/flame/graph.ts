@@ -1,17 +1,16 @@
-import { sum } from 'd3';
 import type { Trace } from '../../trace/types.ts';
 import { ACTIVITIES, type Activity } from '../kinds.ts';
 import type { NameScope } from '../names/totals.ts';
 import type { Work } from '../pacing.ts';
 import type { Paint, Paints } from '../paint.ts';
 import {
-  type Branch,
   type BranchFacts,
-  branchesOf,
+  Brancher,
   callees,
   callers,
   type Credits,
   factsOf,
+  nodesPassing,
   ownCredits,
 } from './branches.ts';
 import { type CallTree, callTreeOf, type NodeId } from './call-tree.ts';
@@ -47,66 +46,65 @@ export interface FlameGraph {
   readonly bars: readonly FlameBar[];
 }
 
-function selfCredits(tree: CallTree, root: NodeId): Credits {
+function* selfCredits(tree: CallTree, root: NodeId): Work<Credits> {
   const isBelow = new Uint8Array(tree.size);
   isBelow[root] = 1;
-  const nodes: NodeId[] = [];
-  for (let node = root + 1; node < tree.size; node++) {
-    if (!isBelow[tree.parent[node]]) continue;
-    isBelow[node] = 1;
-    if (tree.selfNs[node] > 0) nodes.push(node);
-  }
-  return ownCredits(nodes, tree.selfNs);
+  const hasSelfTime = (node: NodeId) =>
+    (isBelow[node] = isBelow[tree.parent[node]]) === 1 && tree.selfNs[node] > 0;
+  return ownCredits(yield* nodesPassing(tree, hasSelfTime), tree.selfNs);
 }
 
-const timeOf = (branches: readonly Branch[]) => sum(branches, ({ timeNs }) => timeNs);
+/** A bar whose further bars are yet to be found; at first, the whole width. */
+interface Opening extends Pick<FlameBar, 'parent' | 'depth' | 'left' | 'width'> {
+  readonly credits: Work<Credits>;
+  readonly timeNs: number;
+  readonly isOnPath: boolean;
+}
 
 export function* flameGraphOf(trace: Trace, paints: Paints, request: FlameRequest): Work<FlameGraph> {
-  const tree = yield* callTreeOf(trace, request.scope);
-  const activities = ACTIVITIES.filter((one) => tree.childrenOf(tree.rootOf(one)).length > 0);
+  const { scope, isBottomUp, focus = [] } = request;
+  const tree = yield* callTreeOf(trace, scope);
+  const activities = ACTIVITIES.filter((one) => tree.lastChild[tree.rootOf(one)] !== 0);
   const activity = activities.find((one) => one === request.activity) ?? activities.at(0);
   if (!activity) return { activities, totalNs: 0, bars: [] };
   const root = tree.rootOf(activity);
-  const top = request.isBottomUp
-    ? branchesOf(tree, selfCredits(tree, root))
-    : callees(tree, ownCredits([root], tree.totalNs));
-  const further = request.isBottomUp ? callers : callees;
+  const top = isBottomUp
+    ? selfCredits(tree, root)
+    : callees(tree, ownCredits(Uint32Array.of(root), tree.totalNs));
+  const further = isBottomUp ? callers : callees;
+  const brancher = new Brancher(tree);
 
   const bars: FlameBar[] = [];
-  const open = [
-    { branches: top, parent: -1, depth: 0, left: 0, width: 1, wholeNs: timeOf(top), isOnPath: true },
+  const maxBars = MAX_BARS + focus.length;
+  const open: Opening[] = [
+    { credits: top, parent: -1, depth: 0, left: 0, width: 1, timeNs: 0, isOnPath: true },
   ];
-  for (const { branches, parent, depth, left, width, wholeNs, isOnPath } of open) {
-    const wanted = isOnPath ? request.focus?.[depth] : undefined;
-    const focused =
-      wanted === undefined ? undefined : branches.find(({ group }) => tree.groups.keyOf(group) === wanted);
+  let totalNs = 0;
+  while (open.length > 0 && bars.length < maxBars) {
+    const { credits, parent, depth, left, width, timeNs: wholeNs, isOnPath } = open.shift()!;
+    const only = isOnPath && depth < focus.length ? yield* tree.groups.withKey(focus[depth]) : -1;
+    const choice = { only, leastShare: MIN_SHARE / width, most: maxBars - bars.length };
+    const { branches, timeNs } = yield* brancher.split(yield* credits, choice);
+    if (depth === 0) totalNs = timeNs;
+    const isFocused = branches.at(0)?.group === only;
     // Children that overlap can add up to more than their parent.
-    const scale = width / (focused?.timeNs ?? Math.max(wholeNs, timeOf(branches)));
+    const scale = width / (isFocused ? branches[0].timeNs : Math.max(wholeNs, timeNs));
     let at = left;
-    for (const branch of focused ? [focused] : branches) {
-      const share = branch.timeNs * scale;
-      if (!(share >= MIN_SHARE) || bars.length >= MAX_BARS + (request.focus?.length ?? 0)) break;
-      const credits = branch.credits();
-      const facts = factsOf(trace, tree, branch, credits);
-      const place = { left: at, width: share };
+    for (const branch of branches) {
+      const place = { left: at, width: branch.timeNs * scale };
+      if (!(place.width >= MIN_SHARE)) break;
+      const facts = yield* factsOf(trace, tree, branch);
+      const paint = paints.of(trace.ranges.label[facts.longest]);
       open.push({
         ...place,
-        branches: further(tree, credits),
-        parent:
-          bars.push({
-            ...facts,
-            ...place,
-            paint: paints.of(trace.ranges.label[facts.longest]),
-            depth,
-            parent,
-          }) - 1,
+        credits: further(tree, branch),
+        parent: bars.push({ ...facts, ...place, paint, depth, parent }) - 1,
         depth: depth + 1,
-        wholeNs: branch.timeNs,
-        isOnPath: focused !== undefined,
+        timeNs: branch.timeNs,
+        isOnPath: isFocused,
       });
-      at += share;
-      yield;
+      at += place.width;
     }
   }
-  return { activities, activity, totalNs: timeOf(top), bars };
+  return { activities, activity, totalNs, bars };
 }

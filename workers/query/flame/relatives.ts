@@ -2,15 +2,16 @@ import type { Trace } from '../../trace/types.ts';
 import type { NameScope } from '../names/totals.ts';
 import type { Work } from '../pacing.ts';
 import {
-  type Branch,
   type BranchFacts,
-  branchesOf,
+  Brancher,
   callees,
   callers,
+  type Credits,
   factsOf,
+  nodesPassing,
   ownCredits,
 } from './branches.ts';
-import { callTreeOf, type NodeId } from './call-tree.ts';
+import { callTreeOf } from './call-tree.ts';
 
 const LISTED = 50;
 
@@ -23,22 +24,24 @@ export interface Relatives extends BranchFacts {
 /** Null if no range in the scope has the name with that key. */
 export function* relativesOf(trace: Trace, scope: NameScope, key: string): Work<Relatives | null> {
   const tree = yield* callTreeOf(trace, scope);
-  const group = tree.groups.withKey(key);
+  const group = yield* tree.groups.withKey(key);
   const isInside = new Uint8Array(tree.size);
-  const outermost: NodeId[] = [];
-  for (let node = 0; node < tree.size; node++) {
-    isInside[node] = isInside[tree.parent[node]];
-    if (tree.isRoot(node) || isInside[node] || tree.group[node] !== group) continue;
-    isInside[node] = 1;
-    outermost.push(node);
-  }
+  const outermost = yield* nodesPassing(tree, (node) => {
+    isInside[node] = isInside[tree.parent[node]] || Number(tree.group[node] === group);
+    return isInside[node] > isInside[tree.parent[node]];
+  });
   if (outermost.length === 0) return null;
-  const credits = ownCredits(outermost, tree.totalNs);
-  const listed = (branches: Branch[]) =>
-    branches.slice(0, LISTED).map((branch) => factsOf(trace, tree, branch, branch.credits()));
+  const own = ownCredits(outermost, tree.totalNs);
+  const brancher = new Brancher(tree);
+  function* listed(credits: Credits): Work<BranchFacts[]> {
+    const facts: BranchFacts[] = [];
+    for (const branch of (yield* brancher.split(credits, { most: LISTED })).branches)
+      facts.push(yield* factsOf(trace, tree, branch));
+    return facts;
+  }
   return {
-    ...listed(branchesOf(tree, credits))[0],
-    callers: listed(callers(tree, credits)),
-    callees: listed(callees(tree, credits)),
+    ...(yield* listed(own))[0],
+    callers: yield* listed(yield* callers(tree, own)),
+    callees: yield* listed(yield* callees(tree, own)),
   };
 }

@@ -6,7 +6,7 @@ export function* stacksOf(tree: CallTree): Generator<{ names: string[]; selfNs: 
     if (!(tree.selfNs[node] > 0)) continue;
     const names: string[] = [];
     for (let at = node; !tree.isRoot(at); at = tree.parent[at])
-      names.push(tree.groups.names[tree.group[at]].name);
+      names.push(tree.groups.nameOf(tree.group[at]).name);
     yield { names: names.toReversed(), selfNs: tree.selfNs[node] };
   }
 }

@@ -1,5 +1,6 @@
 import { type LabelId, NO_RANGE, type TimeSpan, type Trace } from '../../trace/types.ts';
 import { isCommunication } from '../kinds.ts';
+import { inSteps, type Work } from '../pacing.ts';
 import { perTrace } from '../remembered.ts';
 import { ALL_TIME } from '../scope.ts';
 import type { Ops } from './work.ts';
@@ -40,22 +41,24 @@ export class Union {
   }
 }
 
-export function deviceTime(trace: Trace, ops: Ops, within: TimeSpan = ALL_TIME): DeviceTime {
+export function* deviceTime(trace: Trace, ops: Ops, within: TimeSpan = ALL_TIME): Work<DeviceTime> {
   const { startNs, durNs, label } = trace.ranges;
   const purposeOf = purposesOf(trace);
   const byPurpose = Array.from({ length: COPY + 1 }, () => new Union());
   const [busy, kernels] = [new Union(), new Union()];
   let launchedOps = 0;
-  for (let row = 0; row < ops.range.length; row++) {
-    const op = ops.range[row];
-    const fromNs = Math.max(startNs[op], within.startNs);
-    const toNs = Math.min(startNs[op] + durNs[op], within.endNs);
-    const purpose = purposeOf(label[op]);
-    busy.add(fromNs, toNs);
-    byPurpose[purpose].add(fromNs, toNs);
-    if (purpose !== COPY) kernels.add(fromNs, toNs);
-    if (ops.launch[row] !== NO_RANGE) launchedOps++;
-  }
+  yield* inSteps(ops.range.length, (first, end) => {
+    for (let row = first; row < end; row++) {
+      const op = ops.range[row];
+      const fromNs = Math.max(startNs[op], within.startNs);
+      const toNs = Math.min(startNs[op] + durNs[op], within.endNs);
+      const purpose = purposeOf(label[op]);
+      busy.add(fromNs, toNs);
+      byPurpose[purpose].add(fromNs, toNs);
+      if (purpose !== COPY) kernels.add(fromNs, toNs);
+      if (ops.launch[row] !== NO_RANGE) launchedOps++;
+    }
+  });
   const [computeNs, communicationNs] = [byPurpose[COMPUTE].lengthNs, byPurpose[COMMUNICATION].lengthNs];
   return {
     ops: ops.range.length,

@@ -11,7 +11,7 @@ import {
 import { isAnnotation } from '../kinds.ts';
 import { nameGroupsOf } from '../names/groups.ts';
 import { largest } from '../order.ts';
-import type { Work } from '../pacing.ts';
+import { inSteps, type Work } from '../pacing.ts';
 import { clippedNs } from '../scope.ts';
 import { shortName } from '../short-name.ts';
 import { openOnThread } from './threads.ts';
@@ -71,22 +71,24 @@ function meanwhileOf(trace: Trace, gap: TimeSpan, thread: TrackId): Meanwhile | 
 }
 
 /** By operation: how long the device had been idle when it started. */
-function idleBefore({ ranges: { startNs, durNs } }: Trace, { range }: Ops): Float64Array {
+function* idleBefore({ ranges: { startNs, durNs } }: Trace, { range }: Ops): Work<Float64Array> {
   const idleNs = new Float64Array(range.length);
   let reachedNs = startNs[range[0]];
-  for (let row = 0; row < range.length; row++) {
-    idleNs[row] = Math.max(startNs[range[row]] - reachedNs, 0);
-    reachedNs = Math.max(reachedNs, startNs[range[row]] + durNs[range[row]]);
-  }
+  yield* inSteps(range.length, (first, end) => {
+    for (let row = first; row < end; row++) {
+      idleNs[row] = Math.max(startNs[range[row]] - reachedNs, 0);
+      reachedNs = Math.max(reachedNs, startNs[range[row]] + durNs[range[row]]);
+    }
+  });
   return idleNs;
 }
 
 export function* idlenessOf(trace: Trace, ops: Ops): Work<Idleness> {
   const groups = nameGroupsOf(trace, true);
-  const idleNs = idleBefore(trace, ops);
+  const idleNs = yield* idleBefore(trace, ops);
   const gaps: IdleGap[] = [];
   const causes = new Map<string, IdleCause>();
-  for (const row of largest(idleNs, EXPLAINED_GAPS).filter((one) => idleNs[one] > 0)) {
+  for (const row of yield* largest(idleNs.length, (one) => idleNs[one] || NaN, EXPLAINED_GAPS)) {
     const endNs = trace.ranges.startNs[ops.range[row]];
     const span = { startNs: endNs - idleNs[row], endNs };
     const thread = ops.launch[row] === NO_RANGE ? NO_TRACK : threadOf(trace, ops.launch[row]);

@@ -43,13 +43,13 @@ export function deviceName(trace: Trace, { device }: Ops): DeviceName {
 
 function* describeDevice(trace: Trace, ops: Ops, { within }: Scope): Work<Device> {
   const idleness = yield* idlenessOf(trace, ops);
-  const times = { ...deviceTime(trace, ops, within), launchLatency: launchLatencyOf(trace, ops) };
-  yield;
-  const byName = opsByName(trace, ops, within);
-  yield;
-  const [byThread, byProcess] = [false, true].map((others) =>
-    unownedIn(trace, ops, projectionOf(trace, others), within),
-  );
+  const times = {
+    ...(yield* deviceTime(trace, ops, within)),
+    launchLatency: yield* launchLatencyOf(trace, ops),
+  };
+  const byName = yield* opsByName(trace, ops, within);
+  const byThread = yield* unownedIn(trace, ops, yield* projectionOf(trace, false), within);
+  const byProcess = yield* unownedIn(trace, ops, yield* projectionOf(trace, true), within);
   return { ...deviceName(trace, ops), ...times, ...idleness, ...byName, unowned: { byThread, byProcess } };
 }
 
@@ -62,7 +62,7 @@ export interface DeviceReport {
 /** The device with that key, or else the first. */
 export function* deviceReportOf(trace: Trace, request: GpuRequest, key?: string): Work<DeviceReport> {
   const { scope, countsOtherThreads, groupsCounters } = request;
-  const work = gpuWorkIn(trace, scope);
+  const work = yield* gpuWorkIn(trace, scope);
   const all = work.map((ops) => deviceName(trace, ops));
   const ops = work.at(
     Math.max(
@@ -72,13 +72,13 @@ export function* deviceReportOf(trace: Trace, request: GpuRequest, key?: string)
   );
   if (!ops) return { all, annotations: [] };
   const device = yield* describeDevice(trace, ops, scope);
-  const pieces = projectionOf(trace, countsOtherThreads).pieces.filter(
+  const pieces = (yield* projectionOf(trace, countsOtherThreads)).pieces.filter(
     (piece) => piece.device === ops.device,
   );
   return {
     all,
     device,
-    annotations: projectedByName(trace, pieces, scope, groupsCounters).slice(0, LISTED_ANNOTATIONS),
+    annotations: yield* projectedByName(trace, pieces, scope, groupsCounters, LISTED_ANNOTATIONS),
   };
 }
 
@@ -93,10 +93,11 @@ export function* gpuReportOf(
   { scope, countsOtherThreads, groupsCounters }: GpuRequest,
 ): Work<GpuReport> {
   const devices: Device[] = [];
-  for (const ops of gpuWorkIn(trace, scope)) devices.push(yield* describeDevice(trace, ops, scope));
+  for (const ops of yield* gpuWorkIn(trace, scope)) devices.push(yield* describeDevice(trace, ops, scope));
+  const { pieces } = yield* projectionOf(trace, countsOtherThreads);
   return {
     devices,
-    projection: projectedByName(trace, projectionOf(trace, countsOtherThreads).pieces, scope, groupsCounters),
+    projection: yield* projectedByName(trace, pieces, scope, groupsCounters),
     unownedOps: sum(devices, ({ unowned }) => unowned[countsOtherThreads ? 'byProcess' : 'byThread'].count),
   };
 }

@@ -1,6 +1,6 @@
-import { maxIndex } from 'd3';
 import { NO_RANGE, type RangeIndex, type Trace } from '../../trace/types.ts';
 import { percentiles } from '../order.ts';
+import { inSteps, type Work } from '../pacing.ts';
 import type { Ops } from './work.ts';
 
 /** From the end of a call to the start of its first operation, or 0 if that starts sooner. */
@@ -11,23 +11,24 @@ export interface LaunchLatency {
   readonly slowest: RangeIndex;
 }
 
-export function launchLatencyOf(
+export function* launchLatencyOf(
   { ranges: { startNs, durNs } }: Trace,
   { range, launch }: Ops,
-): LaunchLatency | undefined {
-  const [waitNs, waited] = [new Float64Array(range.length), new Uint32Array(range.length)];
+): Work<LaunchLatency | undefined> {
+  const waitNs = new Float64Array(range.length);
   // The later operations of a graph wait for each other, not for the launch.
   const isCounted = new Uint8Array(startNs.length);
-  let count = 0;
-  for (let row = 0; row < range.length; row++) {
-    const call = launch[row];
-    if (call === NO_RANGE || isCounted[call]) continue;
-    isCounted[call] = 1;
-    waited[count] = range[row];
-    waitNs[count++] = Math.max(startNs[range[row]] - startNs[call] - durNs[call], 0);
-  }
+  let [count, slowest, maxNs] = [0, NO_RANGE, -1];
+  yield* inSteps(range.length, (first, end) => {
+    for (let row = first; row < end; row++) {
+      const call = launch[row];
+      if (call === NO_RANGE || isCounted[call]) continue;
+      isCounted[call] = 1;
+      const ns = (waitNs[count++] = Math.max(startNs[range[row]] - startNs[call] - durNs[call], 0));
+      if (ns > maxNs) [slowest, maxNs] = [range[row], ns];
+    }
+  });
   if (count === 0) return undefined;
-  const slowest = waited[maxIndex(waitNs.subarray(0, count))];
-  const [medianNs, p95Ns, maxNs] = percentiles(waitNs.subarray(0, count), [50, 95, 100]);
+  const [medianNs, p95Ns] = yield* percentiles(waitNs.subarray(0, count), [50, 95]);
   return { medianNs, p95Ns, maxNs, slowest };
 }

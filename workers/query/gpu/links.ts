@@ -4,6 +4,7 @@ import { NO_RANGE, NO_TRACK, type RangeIndex, type TimeSpan, type Trace } from '
 import { sourcesOf } from '../arrows.ts';
 import { GPU_WORK, isAnnotation } from '../kinds.ts';
 import { placementOf } from '../locate.ts';
+import { finish } from '../pacing.ts';
 import { ownershipOf } from './ownership.ts';
 import { openOnThread } from './threads.ts';
 import { threadOf } from './work.ts';
@@ -43,10 +44,8 @@ export function launchedIn(trace: Trace, op: RangeIndex, countsOtherThreads: boo
 
 /** Other threads' launches count only for annotations. */
 export function ownershipFor(trace: Trace, range: RangeIndex, countsOtherThreads: boolean) {
-  return ownershipOf(
-    trace,
-    countsOtherThreads && isAnnotation(trace.labels.styleOf(trace.ranges.label[range])),
-  );
+  const style = trace.labels.styleOf(trace.ranges.label[range]);
+  return finish(ownershipOf(trace, countsOtherThreads && isAnnotation(style)));
 }
 
 export function launchedBy(

@@ -4,6 +4,8 @@ import { cached } from '../../cached.ts';
 import { ArgsShapes } from '../../trace/args-shapes.ts';
 import type { RangeIndex, Trace } from '../../trace/types.ts';
 import { type GroupId, nameGroupsOf, type ShownName } from '../names/groups.ts';
+import { largestOf } from '../order.ts';
+import { inSteps, type Work } from '../pacing.ts';
 import { ALL_TIME, clippedNs } from '../scope.ts';
 import { COPY, purposesOf } from './device-time.ts';
 import type { Ops } from './work.ts';
@@ -40,15 +42,15 @@ function sizeReader({ args, ranges }: Trace): (copy: RangeIndex) => number {
 }
 
 /** Largest total first. */
-export function opsByName(
+export function* opsByName(
   trace: Trace,
   ops: Ops,
   within = ALL_TIME,
-): { kernels: OpTotals[]; copies: OpTotals[] } {
+): Work<{ kernels: OpTotals[]; copies: OpTotals[] }> {
   const { startNs, durNs, label } = trace.ranges;
   const [groups, purposeOf, sizeOf] = [nameGroupsOf(trace), purposesOf(trace), sizeReader(trace)];
   const [kernels, copies] = [new Map<GroupId, Sums>(), new Map<GroupId, Sums>()];
-  for (const op of ops.range) {
+  function add(op: RangeIndex): void {
     const isCopy = purposeOf(label[op]) === COPY;
     const sums = cached(isCopy ? copies : kernels, groups.ofLabel(label[op]), () => ({
       count: 0,
@@ -61,18 +63,18 @@ export function opsByName(
     sums.totalNs += clippedNs(startNs[op], durNs[op], within);
     if (durNs[op] > durNs[sums.slowest]) sums.slowest = op;
     const bytes = isCopy ? sizeOf(op) : NaN;
-    if (!(bytes >= 0)) continue;
+    if (!(bytes >= 0)) return;
     sums.bytes += bytes;
     sums.sizedNs += durNs[op];
   }
-  const listed = (byGroup: Map<GroupId, Sums>) =>
-    [...byGroup]
-      .toSorted((a, b) => b[1].totalNs - a[1].totalNs)
-      .slice(0, LISTED_NAMES)
-      .map(([group, { bytes, sizedNs, ...sums }]) => ({
-        ...groups.shown(group),
-        ...sums,
-        ...(sizedNs > 0 && { bytes, bytesPerSecond: (bytes * 1e9) / sizedNs }),
-      }));
-  return { kernels: listed(kernels), copies: listed(copies) };
+  yield* inSteps(ops.range.length, (first, end) => ops.range.subarray(first, end).forEach(add));
+  function* listed(byGroup: Map<GroupId, Sums>): Work<OpTotals[]> {
+    const first = yield* largestOf([...byGroup.values()], ({ totalNs }) => totalNs, LISTED_NAMES);
+    return first.map(({ bytes, sizedNs, ...sums }) => ({
+      ...groups.shown(groups.ofLabel(label[sums.slowest])),
+      ...sums,
+      ...(sizedNs > 0 && { bytes, bytesPerSecond: (bytes * 1e9) / sizedNs }),
+    }));
+  }
+  return { kernels: yield* listed(kernels), copies: yield* listed(copies) };
 }

@@ -1,43 +1,44 @@
 // A range owns the operations whose calls lie inside it, on its thread or, if asked, on any in its process.
-import { lowerBound, picked, upperBound } from '../../bytes/arrays.ts';
+import { joined, lowerBound, upperBound } from '../../bytes/arrays.ts';
 import { cached } from '../../cached.ts';
 import { enclosingTrack } from '../../trace/ancestry.ts';
 import { BlockIndex } from '../../trace/block-index.ts';
 import { NO_RANGE, NO_TRACK, type RangeIndex, type Trace, type TrackId } from '../../trace/types.ts';
 import { laneOf } from '../locate.ts';
-import { perTrace } from '../remembered.ts';
+import { inSteps, pickedInSteps, type Work } from '../pacing.ts';
+import { lastResult } from '../remembered.ts';
 import { gpuWorkOf, type Ops, orderByStart } from './work.ts';
+
+function* timesOf({ ranges }: Trace, rows: Uint32Array): Work<{ startNs: Float64Array; ends: BlockIndex }> {
+  const [startNs, endNs] = [new Float64Array(rows.length), new Float64Array(rows.length)];
+  yield* inSteps(rows.length, (first, end) => {
+    for (let i = first; i < end; i++)
+      endNs[i] = (startNs[i] = ranges.startNs[rows[i]]) + ranges.durNs[rows[i]];
+  });
+  return { startNs, ends: new BlockIndex(endNs) };
+}
 
 /** What one thread or process launched on one device, in order of call. */
 export class Launches {
-  readonly device: TrackId;
-  readonly op: Uint32Array;
-  readonly opStarts: BlockIndex;
-  readonly opEnds: BlockIndex;
-  private readonly callStartNs: Float64Array;
-  private readonly callEnds: BlockIndex;
-
-  constructor(
+  private constructor(
     private readonly trace: Trace,
-    ops: Ops,
-    rows: readonly number[],
-  ) {
-    const { startNs, durNs } = trace.ranges;
-    const chosen = Uint32Array.from(rows);
-    const unsorted = new Uint32Array(picked(ops.launch, chosen));
-    const order = orderByStart(trace, unsorted);
-    const calls = picked(unsorted, order);
-    const endsOf = (ranges: Uint32Array) => {
-      const endNs = picked(startNs, ranges);
-      for (let i = 0; i < ranges.length; i++) endNs[i] += durNs[ranges[i]];
-      return new BlockIndex(endNs);
-    };
-    this.device = ops.device;
-    this.op = picked(ops.range, picked(chosen, order));
-    this.opStarts = new BlockIndex(picked(startNs, this.op));
-    this.opEnds = endsOf(this.op);
-    this.callStartNs = picked(startNs, calls);
-    this.callEnds = endsOf(calls);
+    readonly device: TrackId,
+    readonly op: Uint32Array,
+    readonly opStarts: BlockIndex,
+    readonly opEnds: BlockIndex,
+    private readonly callStartNs: Float64Array,
+    private readonly callEnds: BlockIndex,
+  ) {}
+
+  static *of(trace: Trace, { device, range, launch }: Ops, rows: Uint32Array): Work<Launches> {
+    const calls = new Uint32Array(launch.buffer);
+    const inOrder = yield* pickedInSteps(rows, yield* orderByStart(trace, yield* pickedInSteps(calls, rows)));
+    const op = yield* pickedInSteps(range, inOrder);
+    const ofOps = yield* timesOf(trace, op);
+    const ofCalls = yield* timesOf(trace, yield* pickedInSteps(calls, inOrder));
+    yield;
+    const opStarts = new BlockIndex(ofOps.startNs);
+    return new Launches(trace, device, op, opStarts, ofOps.ends, ofCalls.startNs, ofCalls.ends);
   }
 
   /** Visits the runs of rows whose calls lie inside a range. Only a call that crosses its end breaks a run. */
@@ -68,10 +69,16 @@ export class Ownership {
       const thread = enclosingTrack(trace, id, 'thread');
       return countsOtherThreads && thread !== NO_TRACK ? enclosingTrack(trace, thread, 'process') : thread;
     });
-    for (const ops of gpuWorkOf(trace)) {
-      for (const [owner, rows] of this.rowsByOwner(ops))
-        cached(this.byOwner, owner, () => []).push(new Launches(trace, ops, rows));
+  }
+
+  *gather(): Work<this> {
+    for (const ops of gpuWorkOf(this.trace)) {
+      for (const [owner, rows] of yield* this.rowsByOwner(ops)) {
+        const launches = yield* Launches.of(this.trace, ops, new Uint32Array(rows));
+        cached(this.byOwner, owner, () => []).push(launches);
+      }
     }
+    return this;
   }
 
   /** Those that the ranges of a track could own. */
@@ -81,33 +88,34 @@ export class Ownership {
 
   /** In order of index. */
   opsOf(range: RangeIndex): Uint32Array {
-    const owned: RangeIndex[] = [];
-    for (const launches of this.launchesFor(this.trackOf(range))) {
-      launches.forEachRunInside(range, (first, end) =>
-        launches.op.subarray(first, end).forEach((op) => owned.push(op)),
-      );
-    }
-    return Uint32Array.from(owned).toSorted();
+    const runs: Uint32Array[] = [];
+    for (const launches of this.launchesFor(this.trackOf(range)))
+      launches.forEachRunInside(range, (first, end) => runs.push(launches.op.subarray(first, end)));
+    return joined(Uint32Array, runs).sort();
   }
 
   private trackOf(range: RangeIndex): TrackId {
     return this.trace.lanes.track[laneOf(this.trace, range)];
   }
 
-  private rowsByOwner({ launch }: Ops): Map<TrackId, number[]> {
+  private *rowsByOwner({ launch }: Ops): Work<Map<TrackId, number[]>> {
     const rows = new Map<TrackId, number[]>();
     const newList = () => [];
-    for (let row = 0; row < launch.length; row++) {
-      if (launch[row] !== NO_RANGE)
-        cached(rows, this.ownerOfTrack[this.trackOf(launch[row])], newList).push(row);
-    }
+    yield* inSteps(launch.length, (first, end) => {
+      for (let row = first; row < end; row++) {
+        if (launch[row] !== NO_RANGE)
+          cached(rows, this.ownerOfTrack[this.trackOf(launch[row])], newList).push(row);
+      }
+    });
     rows.delete(NO_TRACK);
     return rows;
   }
 }
 
-const ownerships = perTrace(() => new Map<boolean, Ownership>());
+const ownerships = [false, true].map((others) =>
+  lastResult((trace) => new Ownership(trace, others).gather()),
+);
 
-export function ownershipOf(trace: Trace, countsOtherThreads = false): Ownership {
-  return cached(ownerships(trace), countsOtherThreads, () => new Ownership(trace, countsOtherThreads));
+export function ownershipOf(trace: Trace, countsOtherThreads = false): Work<Ownership> {
+  return ownerships[Number(countsOtherThreads)](trace);
 }

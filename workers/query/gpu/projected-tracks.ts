@@ -7,6 +7,7 @@ import { Rows } from '../../trace/rows.ts';
 import { stableKey } from '../../trace/stable-key.ts';
 import type { Trace, TrackSpec } from '../../trace/types.ts';
 import { isAnnotation } from '../kinds.ts';
+import { finish } from '../pacing.ts';
 import { type Piece, projectionOf } from './projection.ts';
 
 /**
@@ -41,7 +42,9 @@ function specFor(trace: Trace, { track, device }: Piece, countsOtherThreads: boo
 }
 
 export function projectedTracksOf(trace: Trace, countsOtherThreads: boolean): ProjectedTracks {
-  const pieces = trace.labels.styles.some(isAnnotation) ? projectionOf(trace, countsOtherThreads).pieces : [];
+  const pieces = trace.labels.styles.some(isAnnotation)
+    ? finish(projectionOf(trace, countsOtherThreads)).pieces
+    : [];
   const specs: TrackSpec[] = [];
   const idByPair = new Map<number, number>();
   const added = new Rows();

@@ -3,7 +3,9 @@ import { cached } from '../../cached.ts';
 import type { RangeIndex, TimeSpan, Trace, TrackId } from '../../trace/types.ts';
 import { isAnnotation } from '../kinds.ts';
 import { type GroupId, nameGroupsOf, type ShownName } from '../names/groups.ts';
-import { perTrace } from '../remembered.ts';
+import { largestOf } from '../order.ts';
+import { inSteps, STEP_ROWS, type Work } from '../pacing.ts';
+import { lastResult } from '../remembered.ts';
 import { ALL_TIME, clippedNs, type Scope, trackMask } from '../scope.ts';
 import { type Launches, ownershipOf } from './ownership.ts';
 import type { Ops } from './work.ts';
@@ -29,12 +31,12 @@ export interface ProjectedTotals extends ShownName {
   slowest: RangeIndex;
 }
 
-function project(trace: Trace, countsOtherThreads: boolean): Projection {
+function* project(trace: Trace, countsOtherThreads: boolean): Work<Projection> {
   const {
     ranges: { label },
     labels: { styles, styleIds },
   } = trace;
-  const ownership = ownershipOf(trace, countsOtherThreads);
+  const ownership = yield* ownershipOf(trace, countsOtherThreads);
   const annotates = Uint8Array.from(styles, (style) => Number(isAnnotation(style)));
   const pieces: Piece[] = [];
   // How many more annotations own each launch than own the one before.
@@ -55,38 +57,46 @@ function project(trace: Trace, countsOtherThreads: boolean): Projection {
   for (const { id, content, firstRow, rowCount } of trace.tracks) {
     const candidates = ownership.launchesFor(id);
     if (content !== 'ranges' || candidates.length === 0) continue;
-    for (let range = firstRow; range < firstRow + rowCount; range++) {
-      if (annotates[styleIds[label[range]]] === 1)
-        for (const launches of candidates) addPiece(range, id, launches);
-    }
+    yield* inSteps(rowCount, (first, end) => {
+      for (let range = firstRow + first; range < firstRow + end; range++) {
+        if (annotates[styleIds[label[range]]] === 1)
+          for (const launches of candidates) addPiece(range, id, launches);
+      }
+    });
   }
   const isOwned = new Uint8Array(label.length);
   for (const [{ op }, change] of changes) {
-    for (let row = 0, owners = 0; row < op.length; row++)
-      if ((owners += change[row]) > 0) isOwned[op[row]] = 1;
+    let owners = 0;
+    yield* inSteps(op.length, (first, end) => {
+      for (let row = first; row < end; row++) if ((owners += change[row]) > 0) isOwned[op[row]] = 1;
+    });
   }
   return { pieces, isOwned };
 }
 
-const projections = perTrace(() => new Map<boolean, Projection>());
+const projections = [false, true].map((others) => lastResult((trace) => project(trace, others)));
 
-export function projectionOf(trace: Trace, countsOtherThreads = false): Projection {
-  return cached(projections(trace), countsOtherThreads, () => project(trace, countsOtherThreads));
+export function projectionOf(trace: Trace, countsOtherThreads = false): Work<Projection> {
+  return projections[Number(countsOtherThreads)](trace);
 }
 
 /** Largest total first. An annotation's pieces on several devices count as one. */
-export function projectedByName(
+export function* projectedByName(
   trace: Trace,
   pieces: readonly Piece[],
   scope: Scope,
   groupsCounters?: boolean,
-): ProjectedTotals[] {
+  most?: number,
+): Work<ProjectedTotals[]> {
   const { within = ALL_TIME } = scope;
   const isWanted = trackMask(trace, scope);
   const groups = nameGroupsOf(trace, groupsCounters);
-  const byGroup = new Map<GroupId, ProjectedTotals>();
-  const longestNs = new Map<GroupId, number>();
+  const byGroup = new Map<
+    GroupId,
+    Omit<ProjectedTotals, keyof ShownName> & { group: GroupId; longestNs: number }
+  >();
   for (let at = 0; at < pieces.length;) {
+    if (at % STEP_ROWS === 0) yield;
     const { annotation, track } = pieces[at];
     let { startNs, endNs } = pieces[at];
     for (at++; pieces[at]?.annotation === annotation; at++) {
@@ -96,27 +106,37 @@ export function projectedByName(
     if (!isWanted[track] || startNs >= within.endNs || endNs <= within.startNs) continue;
     const group = groups.ofLabel(trace.ranges.label[annotation], trace.tracks[track].domain);
     const totals = cached(byGroup, group, () => ({
-      ...groups.shown(group),
+      group,
+      longestNs: 0,
       count: 0,
       totalNs: 0,
       slowest: annotation,
     }));
     totals.count++;
     totals.totalNs += clippedNs(startNs, endNs - startNs, within);
-    if (endNs - startNs <= (longestNs.get(group) ?? 0)) continue;
-    longestNs.set(group, endNs - startNs);
+    if (endNs - startNs <= totals.longestNs) continue;
+    totals.longestNs = endNs - startNs;
     totals.slowest = annotation;
   }
-  return [...byGroup.values()].toSorted((a, b) => b.totalNs - a.totalNs);
+  const listed = yield* largestOf([...byGroup.values()], ({ totalNs }) => totalNs, most);
+  return listed.map(({ group, count, totalNs, slowest }) => ({
+    ...groups.shown(group),
+    count,
+    totalNs,
+    slowest,
+  }));
 }
 
 /** The operations that no annotation owns, and the sum of their times. */
-export function unownedIn({ ranges }: Trace, ops: Ops, { isOwned }: Projection, within = ALL_TIME) {
-  let [count, totalNs] = [0, 0];
-  for (const op of ops.range) {
-    if (isOwned[op]) continue;
-    count++;
-    totalNs += clippedNs(ranges.startNs[op], ranges.durNs[op], within);
-  }
-  return { count, totalNs };
+export function* unownedIn({ ranges }: Trace, ops: Ops, { isOwned }: Projection, within = ALL_TIME) {
+  const unowned = { count: 0, totalNs: 0 };
+  yield* inSteps(ops.range.length, (first, end) => {
+    for (let row = first; row < end; row++) {
+      const op = ops.range[row];
+      if (isOwned[op]) continue;
+      unowned.count++;
+      unowned.totalNs += clippedNs(ranges.startNs[op], ranges.durNs[op], within);
+    }
+  });
+  return unowned;
 }

@@ -1,8 +1,7 @@
 // Finds a capture's GPU operations, and the calls that launched them.
-import { lowerBound, picked } from '../../bytes/arrays.ts';
-import { cached } from '../../cached.ts';
+import { group, sum } from 'd3';
+import { lowerBound } from '../../bytes/arrays.ts';
 import { enclosingTrack } from '../../trace/ancestry.ts';
-import { TimeSorter } from '../../trace/time-order.ts';
 import {
   NO_RANGE,
   NO_TRACK,
@@ -13,36 +12,39 @@ import {
 } from '../../trace/types.ts';
 import { GPU_WORK } from '../kinds.ts';
 import { laneOf } from '../locate.ts';
+import { orderOf } from '../order.ts';
+import { finish, inSteps, pickedInSteps, type Work } from '../pacing.ts';
 import { perTrace } from '../remembered.ts';
 import { ALL_TIME, type Scope, trackMask } from '../scope.ts';
 
 /** A device's operations, in order of start. The columns share their rows. */
 export interface Ops {
   readonly device: TrackId;
+  /** The tracks that they lie on. */
+  readonly streams: readonly TrackId[];
   readonly range: Uint32Array;
   readonly track: Uint32Array;
   /** `NO_RANGE` where the call is not in the capture. */
   readonly launch: Int32Array;
 }
 
-type Lists = Record<'range' | 'track' | 'launch', number[]>;
-
 export function threadOf(trace: Trace, range: RangeIndex): TrackId {
   return enclosingTrack(trace, trace.lanes.track[laneOf(trace, range)], 'thread');
 }
 
+/** Adds a track's operations to the `count` that `into` holds, and returns how many it then holds. */
 function collect(
   trace: Trace,
   { id, firstRow, rowCount }: Track,
   kinds: Uint8Array,
-  lists: () => Lists,
-): void {
+  into: Ops,
+  count: number,
+) {
   const {
     ranges: { label },
     labels: { styleIds, styles },
   } = trace;
   const { from, to } = trace.flows.byTarget;
-  let into: Lists | undefined;
   let flow = lowerBound(to, firstRow);
   for (let op = firstRow; op < firstRow + rowCount; op++) {
     if (kinds[styleIds[label[op]]] === 0) continue;
@@ -51,59 +53,70 @@ function collect(
       if (to[flow] === op && launch === NO_RANGE && styles[styleIds[label[from[flow]]]].kind === 'api')
         launch = from[flow];
     }
-    into ??= lists();
-    into.range.push(op);
-    into.track.push(id);
-    into.launch.push(launch);
+    into.range[count] = op;
+    into.track[count] = id;
+    into.launch[count++] = launch;
   }
+  return count;
 }
 
-function rowsOf({ device, range, track, launch }: Ops, rows: Uint32Array): Ops {
-  return { device, range: picked(range, rows), track: picked(track, rows), launch: picked(launch, rows) };
+function* rowsOf(ops: Ops, rows: Uint32Array): Work<Ops> {
+  const [range, track] = [yield* pickedInSteps(ops.range, rows), yield* pickedInSteps(ops.track, rows)];
+  return { ...ops, range, track, launch: yield* pickedInSteps(ops.launch, rows) };
 }
 
 /** The places of some ranges, in order of start. */
-export function orderByStart({ ranges: { startNs } }: Trace, ranges: Uint32Array): Uint32Array {
-  const order = new Uint32Array(ranges.length);
-  new TimeSorter(picked(startNs, ranges)).sortRows(order, 0, ranges.length);
-  return order;
+export function* orderByStart({ ranges: { startNs } }: Trace, ranges: Uint32Array): Work<Uint32Array> {
+  return yield* orderOf(yield* pickedInSteps(startNs, ranges));
+}
+
+function opsOn(trace: Trace, device: TrackId, tracks: readonly Track[], kinds: Uint8Array): Ops {
+  const room = sum(tracks, ({ rowCount }) => rowCount);
+  const streams: TrackId[] = [];
+  const [range, track] = [new Uint32Array(room), new Uint32Array(room)];
+  const ops = { device, streams, range, track, launch: new Int32Array(room) };
+  let count = 0;
+  for (const one of tracks) {
+    const before = count;
+    count = collect(trace, one, kinds, ops, count);
+    if (count > before) streams.push(one.id);
+  }
+  return finish(rowsOf(ops, finish(orderByStart(trace, range.subarray(0, count)))));
 }
 
 /** Every device that did any work. */
 export const gpuWorkOf = perTrace((trace): readonly Ops[] => {
   const kinds = Uint8Array.from(trace.labels.styles, ({ kind }) => Number(GPU_WORK.has(kind)));
-  const byDevice = new Map<TrackId, Lists>();
-  for (const track of kinds.includes(1) ? trace.tracks : []) {
-    if (track.content !== 'ranges') continue;
-    const device = [enclosingTrack(trace, track.id, 'device'), track.parent, track.id].find(
-      (id) => id !== NO_TRACK,
-    )!;
-    collect(trace, track, kinds, () =>
-      cached(byDevice, device, () => ({ range: [], track: [], launch: [] })),
-    );
-  }
-  return [...byDevice].map(([device, lists]) => {
-    const range = Uint32Array.from(lists.range);
-    return rowsOf(
-      { device, range, track: Uint32Array.from(lists.track), launch: Int32Array.from(lists.launch) },
-      orderByStart(trace, range),
-    );
-  });
+  const byDevice = group(
+    kinds.includes(1) ? trace.tracks.filter(({ content }) => content === 'ranges') : [],
+    ({ id, parent }) => [enclosingTrack(trace, id, 'device'), parent, id].find((one) => one !== NO_TRACK)!,
+  );
+  return Array.from(byDevice, ([device, tracks]) => opsOn(trace, device, tracks, kinds)).filter(
+    ({ range }) => range.length > 0,
+  );
 });
 
 /** The devices that have operations in a scope, with only those. */
-export function gpuWorkIn(trace: Trace, scope: Scope): Ops[] {
+export function* gpuWorkIn(trace: Trace, scope: Scope): Work<Ops[]> {
   const { startNs, durNs } = trace.ranges;
   const { within = ALL_TIME } = scope;
   const isWanted = trackMask(trace, scope);
-  return gpuWorkOf(trace).flatMap((ops) => {
+  const work: Ops[] = [];
+  for (const ops of gpuWorkOf(trace)) {
+    const streams = ops.streams.filter((stream) => isWanted[stream]);
+    if (!scope.within && streams.length === ops.streams.length) {
+      work.push(ops);
+      continue;
+    }
     const rows = new Uint32Array(ops.range.length);
     let count = 0;
-    for (let row = 0; row < rows.length && startNs[ops.range[row]] < within.endNs; row++) {
-      const op = ops.range[row];
-      if (isWanted[ops.track[row]] && startNs[op] + durNs[op] > within.startNs) rows[count++] = row;
-    }
-    if (count === 0) return [];
-    return count === rows.length ? ops : rowsOf(ops, rows.subarray(0, count));
-  });
+    yield* inSteps(streams.length > 0 ? rows.length : 0, (first, end) => {
+      for (let row = first; row < end && startNs[ops.range[row]] < within.endNs; row++) {
+        const op = ops.range[row];
+        if (isWanted[ops.track[row]] && startNs[op] + durNs[op] > within.startNs) rows[count++] = row;
+      }
+    });
+    if (count > 0) work.push(yield* rowsOf({ ...ops, streams }, rows.subarray(0, count)));
+  }
+  return work;
 }

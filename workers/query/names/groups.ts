@@ -1,13 +1,22 @@
+import { viewOf, withRoom } from '../../bytes/arrays.ts';
+import { ByteTable, bytesAt } from '../../bytes/byte-table.ts';
+import { decodeText } from '../../bytes/text.ts';
 import { cached } from '../../cached.ts';
 import { stableKey } from '../../trace/stable-key.ts';
-import type { Kind, LabelId, RangeIndex, Trace } from '../../trace/types.ts';
+import { type Kind, KINDS, type LabelId, type RangeIndex, type Trace } from '../../trace/types.ts';
 import { placementOf } from '../locate.ts';
+import { STEP_ROWS, type Work } from '../pacing.ts';
 import { perTrace } from '../remembered.ts';
 import type { Stretch } from '../scope.ts';
 import { shortName } from '../short-name.ts';
+import { withoutCounters } from './counters.ts';
 
-/** As in `op_id = 17`, `ProfilerStep#3` and `step 4`, but not `conv2` or `size = 1.5`. */
-const COUNTER = /(?<== ?|#)\d+(?![\w.])|(?<= )\d+$/g;
+const REMEMBERED_KEYS = 1 << 14;
+
+/** One of the capture's names or, past those, one that had counters. */
+type TextId = number;
+/** A domain and a kind. */
+type SortId = number;
 
 export type GroupId = number;
 
@@ -23,25 +32,40 @@ export interface ShownName extends Name {
   readonly key: string;
 }
 
-function identityOf({ kind, domain, name }: Name): string {
-  return `${kind} ${domain.length} ${domain}${name}`;
+function keyOf({ kind, domain, name }: Name): string {
+  return stableKey(`${kind} ${domain.length} ${domain}${name}`).slice(1);
 }
 
-/** Numbers the names under which ranges are counted together, as they are met. */
+function sortOf(domainId: number, kind: Kind): SortId {
+  return domainId * KINDS.length + KINDS.indexOf(kind);
+}
+
+/** Numbers the names under which ranges are counted together, as they are met. There may be millions. */
 export class NameGroups {
-  readonly names: Name[] = [];
-  private readonly idByIdentity = new Map<string, GroupId>();
+  size = 0;
+  private readonly names;
+  private readonly groupedNames = new ByteTable();
+  private readonly domains = [''];
   private readonly domainIds = new Map<string, number>();
+  private textOfGroup: Uint32Array;
+  private sortOfGroup: Uint32Array;
+  /** Most texts are only ever of one sort: this holds that group, plus one. */
+  private firstGroupOfText: Uint32Array;
+  private readonly furtherGroups = new Map<number, GroupId>();
   /** By label: its group in the domain in which it was last met, and that domain's id. */
   private readonly groupOfLabel: Uint32Array;
   private readonly domainOfLabel: Uint32Array;
+  /** A key that is asked about has usually just been shown. */
+  private readonly shownLately = new Map<string, GroupId>();
 
   constructor(
     private readonly trace: Trace,
     private readonly groupsCounters: boolean,
   ) {
-    this.groupOfLabel = new Uint32Array(trace.labels.size);
-    this.domainOfLabel = new Uint32Array(trace.labels.size);
+    const column = () => new Uint32Array(trace.labels.size);
+    this.names = trace.labels.names.packed();
+    [this.textOfGroup, this.sortOfGroup, this.firstGroupOfText] = [column(), column(), column()];
+    [this.groupOfLabel, this.domainOfLabel] = [column(), column()];
   }
 
   /** Writes the groups of a stretch's ranges to the start of `groups`. */
@@ -51,7 +75,7 @@ export class NameGroups {
     const domainId = this.domainId(domain);
     for (let range = first; range < end; range++) {
       const id = label[range];
-      groups[range - first] = domainOfLabel[id] === domainId ? groupOfLabel[id] : this.ofLabel(id, domain);
+      groups[range - first] = domainOfLabel[id] === domainId ? groupOfLabel[id] : this.meet(id, domainId);
     }
   }
 
@@ -62,44 +86,93 @@ export class NameGroups {
 
   ofLabel(label: LabelId, domain = ''): GroupId {
     const domainId = this.domainId(domain);
-    if (this.domainOfLabel[label] === domainId) return this.groupOfLabel[label];
-    const { labels } = this.trace;
-    const { kind } = labels.styleOf(label);
-    const spelled = labels.nameOf(label);
-    const name = {
-      kind,
-      domain,
-      name: this.groupsCounters && kind !== 'kernel' ? spelled.replace(COUNTER, '…') : spelled,
-    };
-    this.domainOfLabel[label] = domainId;
-    return (this.groupOfLabel[label] = cached(
-      this.idByIdentity,
-      identityOf(name),
-      () => this.names.push(name) - 1,
-    ));
+    return this.domainOfLabel[label] === domainId ? this.groupOfLabel[label] : this.meet(label, domainId);
   }
 
-  /** The group of a name from any capture, if it has been met in this one. */
-  find(name: Name): GroupId | undefined {
-    return this.idByIdentity.get(identityOf(name));
+  /** The group here with the name of a group in any capture, if it has been met. */
+  twinOf(other: NameGroups, group: GroupId): GroupId | undefined {
+    if (other === this) return group;
+    const domainId = this.domainId(other.domainOf(group));
+    return this.find(this.findText(other.bytesOf(group)), sortOf(domainId, other.kindOf(group)));
   }
 
-  keyOf(group: GroupId): string {
-    return stableKey(identityOf(this.names[group])).slice(1);
+  nameOf(group: GroupId): Name {
+    return { kind: this.kindOf(group), domain: this.domainOf(group), name: decodeText(this.bytesOf(group)) };
   }
 
   /** -1 if no group met so far has that key. */
-  withKey(key: string): GroupId {
-    return this.names.findIndex((_, group) => this.keyOf(group) === key);
+  *withKey(key: string): Work<GroupId> {
+    if (this.shownLately.has(key)) return this.shownLately.get(key)!;
+    for (let group = 0; group < this.size; group++) {
+      if (keyOf(this.nameOf(group)) === key) return group;
+      if (group % STEP_ROWS === 0) yield;
+    }
+    return -1;
   }
 
   shown(group: GroupId): ShownName {
-    const name = this.names[group];
-    return { ...name, shortName: shortName(name.name, name.kind), key: this.keyOf(group) };
+    const { kind, domain, name } = this.nameOf(group);
+    const key = keyOf({ kind, domain, name });
+    if (this.shownLately.size === REMEMBERED_KEYS) this.shownLately.clear();
+    this.shownLately.set(key, group);
+    return { kind, domain, name, shortName: shortName(name, kind), key };
   }
 
+  kindOf(group: GroupId): Kind {
+    return KINDS[this.sortOfGroup[group] % KINDS.length];
+  }
+
+  private domainOf(group: GroupId): string {
+    return this.domains[Math.floor(this.sortOfGroup[group] / KINDS.length)];
+  }
+
+  private bytesOf(group: GroupId): Uint8Array {
+    const [text, ownCount] = [this.textOfGroup[group], this.names.tags.length];
+    return text < ownCount ? bytesAt(this.names, text) : bytesAt(this.groupedNames.packed(), text - ownCount);
+  }
+
+  private meet(label: LabelId, domainId: number): GroupId {
+    const { labels } = this.trace;
+    const { bytes, offsets } = this.names;
+    const { kind } = labels.styleOf(label);
+    const name = labels.nameIds[label];
+    const grouped =
+      this.groupsCounters && kind !== 'kernel' && withoutCounters(bytes, offsets[name], offsets[name + 1]);
+    if (grouped) this.groupedNames.intern(viewOf(grouped), 0, grouped.length, 0);
+    const text = grouped ? this.findText(grouped) : name;
+    const sort = sortOf(domainId, kind);
+    this.domainOfLabel[label] = domainId;
+    return (this.groupOfLabel[label] = this.find(text, sort) ?? this.append(text, sort));
+  }
+
+  /** -1 if there is none. */
+  private findText(bytes: Uint8Array): TextId {
+    const view = viewOf(bytes);
+    const own = this.trace.labels.names.find(view, 0, bytes.length, 0);
+    if (own >= 0) return own;
+    const grouped = this.groupedNames.find(view, 0, bytes.length, 0);
+    return grouped < 0 ? -1 : this.names.tags.length + grouped;
+  }
+
+  private find(text: TextId, sort: SortId): GroupId | undefined {
+    const first = this.firstGroupOfText[text] - 1;
+    if (!(first >= 0)) return undefined;
+    return this.sortOfGroup[first] === sort ? first : this.furtherGroups.get(sort * 2 ** 30 + text);
+  }
+
+  private append(text: TextId, sort: SortId): GroupId {
+    const group = this.size++;
+    (this.textOfGroup = withRoom(this.textOfGroup, this.size))[group] = text;
+    (this.sortOfGroup = withRoom(this.sortOfGroup, this.size))[group] = sort;
+    this.firstGroupOfText = withRoom(this.firstGroupOfText, text + 1);
+    if (this.firstGroupOfText[text] === 0) this.firstGroupOfText[text] = group + 1;
+    else this.furtherGroups.set(sort * 2 ** 30 + text, group);
+    return group;
+  }
+
+  /** From 1, so that 0 is a label not yet met. */
   private domainId(domain: string): number {
-    return cached(this.domainIds, domain, () => this.domainIds.size + 1);
+    return cached(this.domainIds, domain, () => this.domains.push(domain) - 1);
   }
 }
 

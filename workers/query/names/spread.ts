@@ -1,11 +1,10 @@
 // How one name's durations are spread: by length, and over time.
 import { scaleLinear, scaleLog } from 'd3';
-import { withRoom } from '../../bytes/arrays.ts';
 import { NO_RANGE, type RangeIndex, type Trace } from '../../trace/types.ts';
-import type { Work } from '../pacing.ts';
-import { STRETCH_ROWS, stretchesIn } from '../scope.ts';
-import { nameGroupsOf, type ShownName } from './groups.ts';
-import type { NameScope } from './totals.ts';
+import { inSteps, type Work } from '../pacing.ts';
+import { type Stretch, STRETCH_ROWS, stretchesIn } from '../scope.ts';
+import type { ShownName } from './groups.ts';
+import { type NameScope, totalsByName } from './totals.ts';
 
 const LENGTH_BINS = 30;
 const TIME_BINS = 100;
@@ -29,39 +28,43 @@ export interface Spread extends ShownName {
 }
 
 function* rangesOf(trace: Trace, scope: NameScope, key: string) {
-  const groups = nameGroupsOf(trace, scope.groupsCounters);
-  const groupIds = new Uint32Array(STRETCH_ROWS);
-  let [ranges, count, wanted, tried] = [new Uint32Array(), 0, -1, 0];
-  for (const stretch of stretchesIn(trace, scope)) {
-    const { first, end } = stretch;
-    groups.fill(stretch, groupIds);
-    for (; wanted < 0 && tried < groups.names.length; tried++)
-      if (groups.keyOf(tried) === key) wanted = tried;
-    ranges = withRoom(ranges, count + end - first);
+  const totals = yield* totalsByName(trace, scope);
+  const { groups } = totals;
+  const wanted = yield* groups.withKey(key);
+  if (!totals.has(wanted)) return undefined;
+  const [groupIds, ranges] = [new Uint32Array(STRETCH_ROWS), new Uint32Array(totals.figure(wanted, 'count'))];
+  let count = 0;
+  function collect({ first, end }: Stretch): void {
     for (let range = first; range < end; range++)
       if (groupIds[range - first] === wanted) ranges[count++] = range;
+  }
+  for (const stretch of stretchesIn(trace, scope)) {
+    groups.fill(stretch, groupIds);
+    collect(stretch);
     yield;
   }
-  return count > 0 ? { name: groups.shown(wanted), ranges: ranges.subarray(0, count) } : undefined;
+  return { name: groups.shown(wanted), ranges };
 }
 
-function extentOf(column: Float64Array, ranges: Uint32Array): [number, number] {
+function* extentOf(column: Float64Array, ranges: Uint32Array): Work<[number, number]> {
   let [least, most] = [Infinity, -Infinity];
-  for (const range of ranges) {
-    least = Math.min(least, column[range]);
-    most = Math.max(most, column[range]);
-  }
+  yield* inSteps(ranges.length, (first, end) => {
+    for (let i = first; i < end; i++) {
+      if (column[ranges[i]] < least) least = column[ranges[i]];
+      if (column[ranges[i]] > most) most = column[ranges[i]];
+    }
+  });
   return [least, most];
 }
 
-function binned(
+function* binned(
   { ranges: { durNs } }: Trace,
   ranges: Uint32Array,
   column: Float64Array,
   count: number,
   mayBeLogarithmic: boolean,
 ) {
-  const [least, most] = extentOf(column, ranges);
+  const [least, most] = yield* extentOf(column, ranges);
   const isLogarithmic = mayBeLogarithmic && most > Math.max(least, 1) * MAX_LINEAR_SPREAD;
   const binCount = Math.min(count, Math.ceil(most - least) + 1);
   const scale = isLogarithmic
@@ -74,12 +77,14 @@ function binned(
     maxNs: 0,
     slowest: NO_RANGE,
   }));
-  for (const range of ranges) {
-    const bin = bins[Math.min(Math.max(Math.floor(scale(column[range])) || 0, 0), binCount - 1)];
-    if (bin.count++ > 0 && durNs[range] <= bin.maxNs) continue;
-    bin.maxNs = durNs[range];
-    bin.slowest = range;
-  }
+  yield* inSteps(ranges.length, (first, end) => {
+    for (const range of ranges.subarray(first, end)) {
+      const bin = bins[Math.min(Math.max(Math.floor(scale(column[range])) || 0, 0), binCount - 1)];
+      if (bin.count++ > 0 && durNs[range] <= bin.maxNs) continue;
+      bin.maxNs = durNs[range];
+      bin.slowest = range;
+    }
+  });
   return { bins, isLogarithmic };
 }
 
@@ -88,12 +93,7 @@ export function* spreadOf(trace: Trace, scope: NameScope, key: string): Work<Spr
   const found = yield* rangesOf(trace, scope, key);
   if (!found) return null;
   const { startNs, durNs } = trace.ranges;
-  const { bins: histogram, isLogarithmic } = binned(trace, found.ranges, durNs, LENGTH_BINS, true);
-  yield;
-  return {
-    ...found.name,
-    histogram,
-    isLogarithmic,
-    overTime: binned(trace, found.ranges, startNs, TIME_BINS, false).bins,
-  };
+  const { bins: histogram, isLogarithmic } = yield* binned(trace, found.ranges, durNs, LENGTH_BINS, true);
+  const { bins: overTime } = yield* binned(trace, found.ranges, startNs, TIME_BINS, false);
+  return { ...found.name, histogram, isLogarithmic, overTime };
 }

@@ -1,8 +1,7 @@
 // The table of times by name.
-import { sizesToOffsets } from '../../bytes/arrays.ts';
 import type { Trace } from '../../trace/types.ts';
-import { largest, percentiles } from '../order.ts';
-import type { Work } from '../pacing.ts';
+import { percentiles } from '../order.ts';
+import { inSteps, STEP_ROWS, type Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
 import { type Stretch, STRETCH_ROWS, stretchesIn } from '../scope.ts';
 import type { GroupId, ShownName } from './groups.ts';
@@ -40,14 +39,14 @@ export interface Statistics {
   readonly listed: Iterable<NameStatistics>;
 }
 
-const lastTotals = lastResult(totalsByName);
-
 const lastPercentiles = lastResult(function* (trace, scope: NameScope) {
-  const totals = yield* lastTotals(trace, scope);
-  const present = totals.present();
-  const next = new Uint32Array(totals.groups.names.length + 1);
-  for (const group of present) next[group + 1] = totals.figure(group, 'count');
-  sizesToOffsets(next);
+  const totals = yield* totalsByName(trace, scope);
+  const { size } = totals.groups;
+  const next = new Uint32Array(size + 1);
+  yield* inSteps(size, (first, end) => {
+    for (let group = first; group < end; group++)
+      next[group + 1] = next[group] + totals.figure(group, 'count');
+  });
   const grouped = new Float64Array(next.at(-1)!);
   const groupIds = new Uint32Array(STRETCH_ROWS);
   for (const stretch of stretchesIn(trace, scope)) {
@@ -56,10 +55,15 @@ const lastPercentiles = lastResult(function* (trace, scope: NameScope) {
     yield;
   }
   const [medianNs, p95Ns] = [new Float64Array(next.length), new Float64Array(next.length)];
-  for (const group of present) {
-    const durations = grouped.subarray(next[group] - totals.figure(group, 'count'), next[group]);
-    [medianNs[group], p95Ns[group]] = percentiles(durations, [50, 95]);
-    yield;
+  for (let group = 0; group < size; group++) {
+    const count = totals.figure(group, 'count');
+    if (count === 1) medianNs[group] = p95Ns[group] = grouped[next[group] - 1];
+    if (count > 1)
+      [medianNs[group], p95Ns[group]] = yield* percentiles(
+        grouped.subarray(next[group] - count, next[group]),
+        [50, 95],
+      );
+    if (count > 1 || group % STEP_ROWS === 0) yield;
   }
   return { medianNs, p95Ns };
 });
@@ -77,7 +81,7 @@ function scatter(
 /** The rows are made as they are read, since there may be millions. */
 export function* statisticsOf(trace: Trace, request: StatisticsRequest): Work<Statistics> {
   const { scope, sortedBy, withoutPercentiles, most } = request;
-  const totals = yield* lastTotals(trace, scope);
+  const totals = yield* totalsByName(trace, scope);
   const isSortedByPercentile = sortedBy === 'medianNs' || sortedBy === 'p95Ns';
   const spread =
     withoutPercentiles && !isSortedByPercentile ? undefined : yield* lastPercentiles(trace, scope);
@@ -86,19 +90,16 @@ export function* statisticsOf(trace: Trace, request: StatisticsRequest): Work<St
     if (sortedBy === 'medianNs' || sortedBy === 'p95Ns') return spread![sortedBy][group];
     return sortedBy === 'meanNs' ? meanNs(group) : totals.figure(group, sortedBy);
   }
-  const present = totals.present();
-  const order = largest(Float64Array.from(present, sortKey), most);
+  const order = yield* totals.largest(sortKey, most);
   function* rows(): Generator<NameStatistics> {
-    for (const place of order) {
-      const group = present[place];
-      yield {
-        ...totals.groups.shown(group),
-        ...totals.of(group),
+    for (const group of order) {
+      // Spreading several objects into one is many times slower.
+      yield Object.assign(totals.groups.shown(group), totals.of(group), {
         meanNs: meanNs(group),
         medianNs: spread?.medianNs[group],
         p95Ns: spread?.p95Ns[group],
-      };
+      });
     }
   }
-  return { count: present.length, listed: rows() };
+  return { count: totals.presentCount, listed: rows() };
 }

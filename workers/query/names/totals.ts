@@ -1,12 +1,15 @@
 import { withRoom } from '../../bytes/arrays.ts';
 import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
+import { largest } from '../order.ts';
 import type { Work } from '../pacing.ts';
+import { lastResult } from '../remembered.ts';
 import { type Scope, type Stretch, STRETCH_ROWS, stretchesIn } from '../scope.ts';
 import { fillSelfTimes } from '../self-time.ts';
 import { type GroupId, type NameGroups, nameGroupsOf } from './groups.ts';
 
 /** A group's figures lie together, in one cache line. */
 const [COUNT, TOTAL, SELF, MIN, MAX, SLOWEST, TRACKS, LAST_TRACK, STRIDE] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const MAX_FIRST_ROOM = 1 << 23;
 const PLACES = { count: COUNT, totalNs: TOTAL, selfNs: SELF, minNs: MIN, maxNs: MAX } as const;
 
 export interface NameScope extends Scope {
@@ -20,33 +23,39 @@ export interface Totals extends Readonly<Record<keyof typeof PLACES, number>> {
 
 /** Time by name. Each range counts whole. */
 export class NameTotals {
-  private figures = new Float64Array();
+  /** How many groups have ranges. */
+  presentCount = 0;
+  private figures: Float64Array;
   private readonly groupIds = new Uint32Array(STRETCH_ROWS);
   private readonly selfNs = new Float64Array(STRETCH_ROWS);
 
   constructor(
     private readonly trace: Trace,
     readonly groups: NameGroups,
-  ) {}
+  ) {
+    // Room costs nothing until it is written to, and making more means a long copy.
+    this.figures = new Float64Array(Math.min(trace.labels.size, MAX_FIRST_ROOM) * STRIDE);
+  }
 
   /** Self times count only as far as they lie within `selfWithin`. */
   *add(scope: Scope, selfWithin?: TimeSpan): Work<this> {
     for (const stretch of stretchesIn(this.trace, scope)) {
       this.groups.fill(stretch, this.groupIds);
       fillSelfTimes(this.trace, stretch, this.selfNs, selfWithin);
-      this.figures = withRoom(this.figures, this.groups.names.length * STRIDE);
+      this.figures = withRoom(this.figures, this.groups.size * STRIDE);
       this.addStretch(stretch);
       yield;
     }
     return this;
   }
 
-  /** The groups that have ranges. */
-  present(): GroupId[] {
-    const groups: GroupId[] = [];
-    for (let at = 0; at < this.figures.length; at += STRIDE)
-      if (this.figures[at + COUNT] > 0) groups.push(at / STRIDE);
-    return groups;
+  has(group: GroupId): boolean {
+    return this.figures[group * STRIDE + COUNT] > 0;
+  }
+
+  /** The groups that have ranges, those with the largest values first. NaN leaves one out. */
+  largest(valueOf: (group: GroupId) => number, most?: number): Work<GroupId[]> {
+    return largest(this.groups.size, (group) => (this.has(group) ? valueOf(group) : NaN), most);
   }
 
   figure(group: GroupId, figure: keyof typeof PLACES): number {
@@ -54,8 +63,16 @@ export class NameTotals {
   }
 
   of(group: GroupId): Totals {
-    const [count, totalNs, selfNs, minNs, maxNs, slowest, trackCount] = this.figures.subarray(group * STRIDE);
-    return { count, totalNs, selfNs, minNs, maxNs, slowest, trackCount };
+    const at = (place: number) => this.figures[group * STRIDE + place];
+    return {
+      count: at(COUNT),
+      totalNs: at(TOTAL),
+      selfNs: at(SELF),
+      minNs: at(MIN),
+      maxNs: at(MAX),
+      slowest: at(SLOWEST),
+      trackCount: at(TRACKS),
+    };
   }
 
   private addStretch({ track: { id: track }, first, end }: Stretch): void {
@@ -65,6 +82,7 @@ export class NameTotals {
       const at = groupIds[range - first] * STRIDE;
       const duration = durNs[range];
       const isFirst = figures[at + COUNT]++ === 0;
+      if (isFirst) this.presentCount++;
       figures[at + TOTAL] += duration;
       figures[at + SELF] += selfNs[range - first];
       if (isFirst || duration < figures[at + MIN]) figures[at + MIN] = duration;
@@ -80,6 +98,6 @@ export class NameTotals {
   }
 }
 
-export function totalsByName(trace: Trace, scope: NameScope): Work<NameTotals> {
-  return new NameTotals(trace, nameGroupsOf(trace, scope.groupsCounters)).add(scope);
-}
+export const totalsByName = lastResult((trace, scope: NameScope) =>
+  new NameTotals(trace, nameGroupsOf(trace, scope.groupsCounters)).add(scope),
+);

@@ -1,8 +1,8 @@
-import { group, min } from 'd3';
+import { merge, min, rollups } from 'd3';
 import type { Trace } from '../../trace/types.ts';
 import type { Work } from '../pacing.ts';
 import { offsetBetween } from './clock-fit.ts';
-import { arrivalsIn } from './collectives.ts';
+import { type Arrival, arrivalsIn } from './collectives.ts';
 import { filesOf, type Shifts } from './files.ts';
 import { ranksOf } from './ranks.ts';
 
@@ -25,13 +25,13 @@ export function likelyAlignment(trace: Trace): Alignment {
 
 /** The first file that has collectives stays, as does any that shares none with those before it. */
 function* shiftsByCollectives(trace: Trace): Work<Shifts> {
-  const ranks = ranksOf(trace);
-  const byFile = [...group(arrivalsIn(trace, {}), ({ rank }) => ranks[rank].file!)];
+  const ranks = yield* ranksOf(trace);
+  const byRank = (yield* arrivalsIn(trace, {})).filter(({ length }) => length > 0);
+  const byFile = rollups(byRank, merge<Arrival>, ([{ rank }]) => ranks[rank].file!);
   const shifts: Record<string, number> = {};
   for (const [i, [file, own]] of byFile.entries()) {
     for (const [other, reference] of byFile.slice(0, i)) {
-      const offsetNs = offsetBetween(reference, own);
-      yield;
+      const offsetNs = yield* offsetBetween(reference, own);
       if (offsetNs === undefined) continue;
       shifts[file.key] = file.shiftNs + offsetNs + (shifts[other.key] ?? other.shiftNs) - other.shiftNs;
       break;

@@ -1,9 +1,9 @@
-import { picked } from '../../bytes/arrays.ts';
 import { subtreeOf } from '../../trace/ancestry.ts';
 import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
-import { orderByStart } from '../gpu/work.ts';
+import { type Ops, orderByStart } from '../gpu/work.ts';
 import { activityOf } from '../kinds.ts';
 import { accumulated, addStep } from '../overview.ts';
+import { inSteps, pickedInSteps, type Work } from '../pacing.ts';
 import { stretchesOf } from '../scope.ts';
 import type { Rank } from './ranks.ts';
 
@@ -16,36 +16,39 @@ export interface BusyStrip {
 }
 
 /** `rows` are in order of start. */
-function levelsOf(
+function* levelsOf(
   { ranges: { startNs, durNs } }: Trace,
-  rows: Iterable<RangeIndex>,
+  rows: Uint32Array,
   span: TimeSpan,
-): Float64Array {
+): Work<Float64Array> {
   const changes = new Float64Array(BUCKETS + 2);
   const bucketNs = Math.max(span.endNs - span.startNs, 1) / BUCKETS;
   let reachedNs = -Infinity;
-  for (const row of rows) {
-    const endNs = startNs[row] + durNs[row];
-    if (endNs <= reachedNs) continue;
-    addStep(changes, (Math.max(startNs[row], reachedNs) - span.startNs) / bucketNs, 1);
-    addStep(changes, (endNs - span.startNs) / bucketNs, -1);
-    reachedNs = endNs;
-  }
+  yield* inSteps(rows.length, (first, end) => {
+    for (const row of rows.subarray(first, end)) {
+      const endNs = startNs[row] + durNs[row];
+      if (endNs <= reachedNs) continue;
+      addStep(changes, (Math.max(startNs[row], reachedNs) - span.startNs) / bucketNs, 1);
+      addStep(changes, (endNs - span.startNs) / bucketNs, -1);
+      reachedNs = endNs;
+    }
+  });
   return accumulated(changes);
 }
 
-function byStart(trace: Trace, rows: readonly RangeIndex[]): Uint32Array {
-  const unsorted = Uint32Array.from(rows);
-  return picked(unsorted, orderByStart(trace, unsorted));
+function* byStart(trace: Trace, rows: readonly RangeIndex[]): Work<Uint32Array> {
+  const unsorted = new Uint32Array(rows);
+  return yield* pickedInSteps(unsorted, yield* orderByStart(trace, unsorted));
 }
 
 /** A rank with no device is busy while any of its threads is in an outermost range. */
-export function busyStripOf(
+export function* busyStripOf(
   trace: Trace,
   { ops, track, calls }: Rank,
+  opsInScope: Ops | undefined,
   isWanted: Uint8Array,
   within: TimeSpan,
-): BusyStrip {
+): Work<BusyStrip> {
   const { label } = trace.ranges;
   const outermost: RangeIndex[] = [];
   for (const below of ops
@@ -58,15 +61,16 @@ export function busyStripOf(
     )) {
       for (let range = first; range < end; range++)
         if (activityOf(trace.labels.styleOf(label[range])) === 'cpu') outermost.push(range);
+      yield;
     }
   }
   const communication = calls.filter((call) => isWanted[call.track]).map(({ range }) => range);
   return {
-    busy: levelsOf(
+    busy: yield* levelsOf(
       trace,
-      ops ? ops.range.filter((_, row) => isWanted[ops.track[row]]) : byStart(trace, outermost),
+      ops ? (opsInScope?.range ?? new Uint32Array()) : yield* byStart(trace, outermost),
       within,
     ),
-    communication: levelsOf(trace, byStart(trace, communication), within),
+    communication: yield* levelsOf(trace, yield* byStart(trace, communication), within),
   };
 }

@@ -1,8 +1,9 @@
 // Finds the calls on different ranks that are one collective. Captures start at different times and may be
 // thinned, so counting would not do: the calls of one collective are open together, and end nearly together.
-import { group } from 'd3';
+import { cached } from '../../cached.ts';
 import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
-import type { Work } from '../pacing.ts';
+import { largest, largestOf } from '../order.ts';
+import { inSteps, type Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
 import { ALL_TIME, type Scope, trackMask } from '../scope.ts';
 import { ranksOf } from './ranks.ts';
@@ -20,33 +21,33 @@ export interface Arrival extends TimeSpan {
 /** In order of end, at most one to a rank. */
 export type Collective = readonly Arrival[];
 
-export function arrivalsIn(trace: Trace, scope: Scope): Arrival[] {
+/** By rank. */
+export function* arrivalsIn(trace: Trace, scope: Scope): Work<Arrival[][]> {
   const { startNs, durNs } = trace.ranges;
   const { within = ALL_TIME } = scope;
   const isWanted = trackMask(trace, scope);
-  return ranksOf(trace)
-    .flatMap(({ calls }, rank) =>
-      calls
-        .filter(({ track }) => isWanted[track])
-        .map(({ range, sort }) => ({
-          rank,
-          range,
-          sort,
-          startNs: startNs[range],
-          endNs: startNs[range] + durNs[range],
-        })),
-    )
-    .filter((arrival) => arrival.startNs < within.endNs && arrival.endNs > within.startNs);
+  const byRank: Arrival[][] = [];
+  for (const [rank, { calls }] of (yield* ranksOf(trace)).entries()) {
+    const arrivals: Arrival[] = (byRank[rank] = []);
+    yield* inSteps(calls.length, (first, end) => {
+      for (const { range, track, sort } of calls.slice(first, end)) {
+        const endNs = startNs[range] + durNs[range];
+        if (isWanted[track] && startNs[range] < within.endNs && endNs > within.startNs)
+          arrivals.push({ rank, range, sort, startNs: startNs[range], endNs });
+      }
+    });
+  }
+  return byRank;
 }
 
 /** Joins neighbours in order of end, the closest first, for as long as they can be one collective. */
 function* matched(unsorted: readonly Arrival[], rankCount: number): Work<Collective[]> {
-  const arrivals = unsorted.toSorted((a, b) => a.endNs - b.endNs);
-  const gapAfter = (at: number) => arrivals[at + 1].endNs - arrivals[at].endNs;
+  const arrivals = yield* largestOf(unsorted, ({ endNs }) => -endNs);
+  const closeness = (at: number) => arrivals[at].endNs - arrivals[at + 1].endNs;
   // At either end of a run of joined arrivals: the place of its other end.
-  const otherEnd = Uint32Array.from(arrivals.keys());
+  const otherEnd = new Uint32Array(arrivals.length).map((_, at) => at);
   const seenAt = new Int32Array(rankCount).fill(-1);
-  for (const at of [...arrivals.keys()].slice(0, -1).toSorted((a, b) => gapAfter(a) - gapAfter(b))) {
+  for (const at of yield* largest(arrivals.length - 1, closeness)) {
     const [first, last] = [otherEnd[at], otherEnd[at + 1]];
     let [isRepeat, lastStartNs, longestNs] = [false, -Infinity, 0];
     for (let i = first; i <= last && !isRepeat; i++) {
@@ -68,14 +69,14 @@ function* matched(unsorted: readonly Arrival[], rankCount: number): Work<Collect
   return collectives;
 }
 
-export function* matchArrivals(arrivals: readonly Arrival[], rankCount: number): Work<Collective[]> {
-  const bySort: Collective[][] = [];
-  for (const alike of group(arrivals, ({ sort }) => sort).values())
-    bySort.push(yield* matched(alike, rankCount));
-  return bySort.flat();
-}
-
 export const collectivesIn = lastResult(function* (trace, scope: Scope) {
-  const arrivals = arrivalsIn(trace, scope);
-  return { arrivals, collectives: yield* matchArrivals(arrivals, ranksOf(trace).length) };
+  const byRank = yield* arrivalsIn(trace, scope);
+  const bySort = new Map<string, Arrival[]>();
+  for (const arrivals of byRank) {
+    for (const arrival of arrivals) cached(bySort, arrival.sort, () => []).push(arrival);
+    yield;
+  }
+  const collectives: Collective[][] = [];
+  for (const alike of bySort.values()) collectives.push(yield* matched(alike, byRank.length));
+  return { callCounts: byRank.map(({ length }) => length), collectives: collectives.flat() };
 });

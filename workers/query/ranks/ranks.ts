@@ -6,8 +6,8 @@ import { ArgsShapes } from '../../trace/args-shapes.ts';
 import { NO_TRACK, type RangeIndex, type Trace, type Track, type TrackId } from '../../trace/types.ts';
 import { COMMUNICATION, purposesOf } from '../gpu/device-time.ts';
 import { gpuWorkOf, type Ops } from '../gpu/work.ts';
-import { finish } from '../pacing.ts';
-import { perTrace } from '../remembered.ts';
+import { finish, inSteps, type Work } from '../pacing.ts';
+import { lastResult } from '../remembered.ts';
 import { namesPassing } from '../search/names.ts';
 import { shortName } from '../short-name.ts';
 import { filesOf, type TraceFile } from './files.ts';
@@ -32,7 +32,7 @@ export interface Rank {
   readonly calls: readonly Call[];
 }
 
-function kernelCalls(trace: Trace, ops: Ops): Call[] {
+function* kernelCalls(trace: Trace, ops: Ops): Work<Call[]> {
   const { labels, ranges } = trace;
   const purposeOf = purposesOf(trace);
   const groups = new ArgsShapes(trace.args, (members) =>
@@ -41,74 +41,79 @@ function kernelCalls(trace: Trace, ops: Ops): Call[] {
       .map(({ value }) => value)
       .join(),
   );
-  const names = new Map<number, string>();
+  // Calls of one sort share one string, which makes grouping by it quick.
+  const sorts = new Map<number, Map<string, string>>();
   const calls: Call[] = [];
-  ops.range.forEach((range, row) => {
-    const label = ranges.label[range];
-    if (purposeOf(label) !== COMMUNICATION) return;
-    const name = cached(names, label, () => shortName(labels.nameOf(label), 'kernel'));
-    calls.push({ range, track: ops.track[row], sort: name + groups.read(ranges.args[range]) });
+  yield* inSteps(ops.range.length, (first, end) => {
+    for (let row = first; row < end; row++) {
+      const range = ops.range[row];
+      const label = ranges.label[range];
+      if (purposeOf(label) !== COMMUNICATION) continue;
+      const members = groups.read(ranges.args[range]);
+      const ofLabel = cached(sorts, label, () => new Map<string, string>());
+      const sort = cached(ofLabel, members, () => shortName(labels.nameOf(label), 'kernel') + members);
+      calls.push({ range, track: ops.track[row], sort });
+    }
   });
   return calls;
 }
 
-const cpuCollectiveNames = perTrace(({ labels }) =>
-  finish(namesPassing(labels, (name) => CPU_COLLECTIVE.test(name))),
-);
+const cpuCollectiveNames = lastResult(function* ({ labels }) {
+  const isCollective = yield* namesPassing(labels, (name) => CPU_COLLECTIVE.test(name));
+  return isCollective.includes(1) ? isCollective : undefined;
+});
 
-function cpuCalls(trace: Trace, process: TrackId): Call[] {
+function* cpuCalls(trace: Trace, process: TrackId): Work<Call[]> {
   const { labels, ranges } = trace;
-  const isCollective = cpuCollectiveNames(trace);
+  const isCollective = yield* cpuCollectiveNames(trace);
+  if (!isCollective) return [];
+  const sorts = new Map<number, string>();
   const calls: Call[] = [];
-  for (const { id, content, firstRow, rowCount } of isCollective.includes(1)
-    ? subtreeOf(trace, process)
-    : []) {
-    for (let range = firstRow; content === 'ranges' && range < firstRow + rowCount; range++) {
-      if (isCollective[labels.nameIds[ranges.label[range]]])
-        calls.push({ range, track: id, sort: labels.nameOf(ranges.label[range]) });
-    }
+  for (const { id, content, firstRow, rowCount } of subtreeOf(trace, process)) {
+    yield* inSteps(content === 'ranges' ? rowCount : 0, (first, end) => {
+      for (let range = firstRow + first; range < firstRow + end; range++) {
+        const name = labels.nameIds[ranges.label[range]];
+        if (isCollective[name])
+          calls.push({ range, track: id, sort: cached(sorts, name, () => labels.names.text(name)) });
+      }
+    });
   }
   return calls;
 }
 
-function ranksAmong(trace: Trace, tracks: readonly Track[], devices: readonly Ops[]): Omit<Rank, 'file'>[] {
-  const nameOf = (id: TrackId) => trace.tracks[id].name;
-  if (devices.length > 0) {
-    const areAlike = new Set(devices.map(({ device }) => nameOf(device))).size < devices.length;
-    return devices.map((ops) => {
-      const { name, parent } = trace.tracks[ops.device];
-      const owner = areAlike && parent !== NO_TRACK ? trace.tracks[parent] : undefined;
-      const path = [owner?.name, owner?.detail, name].filter(Boolean).join(' ');
-      return { name: path, track: ops.device, ops, calls: kernelCalls(trace, ops) };
-    });
+function* ranksAmong(trace: Trace, tracks: readonly Track[], devices: readonly Ops[]): Work<Rank[]> {
+  const ranks: Rank[] = [];
+  const areAlike = new Set(devices.map(({ device }) => trace.tracks[device].name)).size < devices.length;
+  for (const ops of devices) {
+    const { name, parent } = trace.tracks[ops.device];
+    const owner = areAlike && parent !== NO_TRACK ? trace.tracks[parent] : undefined;
+    const path = [owner?.name, owner?.detail, name].filter(Boolean).join(' ');
+    ranks.push({ name: path, track: ops.device, ops, calls: yield* kernelCalls(trace, ops) });
   }
-  return tracks
-    .filter(({ role }) => role === 'process')
-    .map(({ id, name, detail = '' }) => ({
-      name: `${name} ${detail}`.trim(),
-      track: id,
-      calls: cpuCalls(trace, id),
-    }))
-    .filter(({ calls }) => calls.length > 0);
+  if (ranks.length > 0) return ranks;
+  for (const { id, name, detail = '' } of tracks.filter(({ role }) => role === 'process')) {
+    const calls = yield* cpuCalls(trace, id);
+    if (calls.length > 0) ranks.push({ name: `${name} ${detail}`.trim(), track: id, calls });
+  }
+  return ranks;
 }
 
 /** A file with neither is a rank itself. */
-export const ranksOf = perTrace((trace): readonly Rank[] => {
+export const ranksOf = lastResult(function* (trace): Work<readonly Rank[]> {
   const files = filesOf(trace);
-  if (files.length === 0) return ranksAmong(trace, trace.tracks, gpuWorkOf(trace));
+  if (files.length === 0) return yield* ranksAmong(trace, trace.tracks, gpuWorkOf(trace));
   const fileOf = (track: TrackId): TrackId =>
     trace.tracks[track].parent === NO_TRACK ? track : fileOf(trace.tracks[track].parent);
   const devices = group(gpuWorkOf(trace), ({ device }) => fileOf(device));
-  return files.flatMap((file) => {
+  const all: Rank[] = [];
+  for (const file of files) {
     const [{ id }] = file.tracks;
-    const ranks = ranksAmong(trace, file.tracks, devices.get(id) ?? []);
-    if (ranks.length === 0) return { name: file.name, track: id, file, calls: [] };
-    return ranks.map((rank) => ({
-      ...rank,
-      file,
-      name: ranks.length > 1 ? `${file.name} › ${rank.name}` : file.name,
-    }));
-  });
+    const ranks = yield* ranksAmong(trace, file.tracks, devices.get(id) ?? []);
+    if (ranks.length === 0) all.push({ name: file.name, track: id, file, calls: [] });
+    for (const rank of ranks)
+      all.push({ ...rank, file, name: ranks.length > 1 ? `${file.name} › ${rank.name}` : file.name });
+  }
+  return all;
 });
 
 /** As cheap as it can be, since every capture is asked on opening. */
@@ -116,5 +121,7 @@ export function hasRanks(trace: Trace): boolean {
   if (filesOf(trace).length > 1) return true;
   const devices = gpuWorkOf(trace).length;
   if (devices > 0) return devices > 1;
-  return trace.tracks.filter(({ role }) => role === 'process').length > 1 && ranksOf(trace).length > 1;
+  return (
+    trace.tracks.filter(({ role }) => role === 'process').length > 1 && finish(ranksOf(trace)).length > 1
+  );
 }

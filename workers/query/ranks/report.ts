@@ -4,7 +4,7 @@ import { subtreeOf } from '../../trace/ancestry.ts';
 import type { RangeIndex, TimeSpan, Trace, TrackId } from '../../trace/types.ts';
 import { type DeviceTime, deviceTime } from '../gpu/device-time.ts';
 import { gpuWorkIn } from '../gpu/work.ts';
-import { largest } from '../order.ts';
+import { largestOf } from '../order.ts';
 import type { Work } from '../pacing.ts';
 import { type Scope, trackMask } from '../scope.ts';
 import { shortName } from '../short-name.ts';
@@ -66,26 +66,28 @@ function timingOf(collective: Collective) {
 }
 
 export function* ranksReportOf(trace: Trace, scope: Scope, most?: number): Work<RanksReport> {
-  const all = ranksOf(trace);
-  const { arrivals, collectives } = yield* collectivesIn(trace, scope);
-  const timings = collectives.map(timingOf);
-  const tallies = all.map(() => ({ calls: 0, matchedCalls: 0, timesLast: 0, lateNs: 0 }));
-  for (const { rank } of arrivals) tallies[rank].calls++;
-  for (const collective of collectives) for (const { rank } of collective) tallies[rank].matchedCalls++;
-  for (const { last, lateNs } of timings.filter((timing) => timing.lateNs > 0)) {
-    tallies[last.rank].timesLast++;
-    tallies[last.rank].lateNs += lateNs;
+  const all = yield* ranksOf(trace);
+  const { callCounts, collectives } = yield* collectivesIn(trace, scope);
+  const timings: ReturnType<typeof timingOf>[] = [];
+  const tallies = callCounts.map((calls) => ({ calls, matchedCalls: 0, timesLast: 0, lateNs: 0 }));
+  for (const collective of collectives) {
+    const timing = timingOf(collective);
+    timings.push(timing);
+    for (const { rank } of collective) tallies[rank].matchedCalls++;
+    if (timing.lateNs > 0) tallies[timing.last.rank].timesLast++;
+    tallies[timing.last.rank].lateNs += timing.lateNs;
+    yield;
   }
 
   const span = scope.within ?? firstViewOf(trace);
   const isWanted = trackMask(trace, scope);
-  const work = new Map(gpuWorkIn(trace, scope).map((ops) => [ops.device, ops]));
+  const work = new Map((yield* gpuWorkIn(trace, scope)).map((ops) => [ops.device, ops]));
   const ranks: RankReport[] = [];
   for (const [i, rank] of all.entries()) {
     const { name, track, file } = rank;
     if (!subtreeOf(trace, track).some(({ id }) => isWanted[id])) continue;
     const ops = work.get(track);
-    const time = ops && deviceTime(trace, ops, scope.within);
+    const time = ops && (yield* deviceTime(trace, ops, scope.within));
     ranks.push({
       name,
       track,
@@ -93,26 +95,23 @@ export function* ranksReportOf(trace: Trace, scope: Scope, most?: number): Work<
       shiftNs: file?.shiftNs ?? 0,
       time,
       ...tallies[i],
-      strip: busyStripOf(trace, rank, isWanted, span),
+      strip: yield* busyStripOf(trace, rank, ops, isWanted, span),
     });
-    yield;
   }
 
-  const latest = largest(
-    Float64Array.from(timings, ({ lateNs }) => lateNs),
-    most,
-  ).map((place) => {
-    const { first, last, ...timing } = timings[place];
-    const label = trace.ranges.label[last.range];
-    return {
-      name: shortName(trace.labels.nameOf(label), trace.labels.styleOf(label).kind),
-      startNs: first.startNs,
-      ...timing,
-      firstRank: all[first.rank].name,
-      lastRank: all[last.rank].name,
-      range: last.range,
-    };
-  });
+  const latest = (yield* largestOf(timings, ({ lateNs }) => lateNs, most)).map(
+    ({ first, last, ...timing }) => {
+      const label = trace.ranges.label[last.range];
+      return {
+        name: shortName(trace.labels.nameOf(label), trace.labels.styleOf(label).kind),
+        startNs: first.startNs,
+        ...timing,
+        firstRank: all[first.rank].name,
+        lastRank: all[last.rank].name,
+        range: last.range,
+      };
+    },
+  );
   return {
     span,
     ranks,

@@ -1,6 +1,6 @@
 import { withRoom } from '../../bytes/arrays.ts';
 import type { RangeIndex, Trace } from '../../trace/types.ts';
-import type { Work } from '../pacing.ts';
+import { inSteps, type Work } from '../pacing.ts';
 import { type Stretch, stretchesOf } from '../scope.ts';
 import { argumentsTest } from './arguments.ts';
 import { type Matcher, regexMatcher, textMatcher } from './matcher.ts';
@@ -39,8 +39,10 @@ function* verdictsOnLabels(
     ({ mask }) => leftOutMaskBits !== 0n && mask !== undefined && (BigInt(mask) & ~leftOutMaskBits) === 0n,
   );
   const verdicts = new Uint8Array(labels.size);
-  for (let label = 0; label < verdicts.length; label++)
-    verdicts[label] = isExcluded[styleIds[label]] ? EXCLUDED : names[nameIds[label]] ? NAMED : UNDECIDED;
+  yield* inSteps(verdicts.length, (first, end) => {
+    for (let label = first; label < end; label++)
+      verdicts[label] = isExcluded[styleIds[label]] ? EXCLUDED : names[nameIds[label]] ? NAMED : UNDECIDED;
+  });
   return verdicts;
 }
 

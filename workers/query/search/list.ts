@@ -1,8 +1,8 @@
-import { joined, lowerBound } from '../../bytes/arrays.ts';
+import { lowerBoundNear } from '../../bytes/arrays.ts';
 import type { RangeIndex, Trace } from '../../trace/types.ts';
 import { largest } from '../order.ts';
-import type { Work } from '../pacing.ts';
-import { type Scope, stretchesOf, tracksIn } from '../scope.ts';
+import { inSteps, type Work } from '../pacing.ts';
+import { type Scope, type Stretch, stretchesOf, tracksIn } from '../scope.ts';
 
 export const MATCH_ORDERS = ['duration', 'start', 'name', 'track'] as const;
 
@@ -19,25 +19,44 @@ export interface MatchList {
   readonly totalNs: number;
 }
 
-const byName = new Intl.Collator('en', { numeric: true });
-
-function nameRanks({ labels, ranges }: Trace, matches: Uint32Array): (range: RangeIndex) => number {
-  const ranks = new Uint32Array(labels.names.size);
-  const nameOf = (range: RangeIndex) => labels.nameIds[ranges.label[range]];
-  const named: { name: number; text: string }[] = [];
-  for (const range of matches) {
-    const name = nameOf(range);
-    ranks[name] ||= named.push({ name, text: labels.names.text(name) });
-  }
-  named.toSorted((a, b) => byName.compare(a.text, b.text)).forEach(({ name }, rank) => (ranks[name] = rank));
-  return (range) => ranks[nameOf(range)];
+interface Named {
+  readonly name: number;
+  readonly text: string;
 }
 
-function sortKey(trace: Trace, matches: Uint32Array, by: MatchOrder['by']): (range: RangeIndex) => number {
+const byName = new Intl.Collator('en', { numeric: true });
+
+/** The first `most` of the matches' names get their places in order, and the rest come after. */
+function* nameRanks({ labels, ranges }: Trace, matches: Uint32Array, sign: number, most: number) {
+  const nameOf = (range: RangeIndex) => labels.nameIds[ranges.label[range]];
+  const compare = (a: Named, b: Named) => sign * byName.compare(a.text, b.text);
+  const ranks = new Uint32Array(labels.names.size);
+  let best: Named[] = [];
+  let worst: Named | undefined;
+  yield* inSteps(matches.length, (first, end) => {
+    for (let at = first; at < end; at++) {
+      const name = nameOf(matches[at]);
+      if (ranks[name] > 0) continue;
+      ranks[name] = most + 1;
+      const named = { name, text: labels.names.text(name) };
+      if ((worst && compare(named, worst) >= 0) || best.push(named) < most * 2) continue;
+      best = best.toSorted(compare).slice(0, most);
+      worst = best.at(-1);
+    }
+  });
+  best.toSorted(compare).forEach(({ name }, rank) => (ranks[name] = rank));
+  return (range: RangeIndex) => ranks[nameOf(range)];
+}
+
+/** The higher a range's priority, the sooner it is listed. */
+function* prioritiesOf(trace: Trace, matches: Uint32Array, { by, isReversed }: MatchOrder, most: number) {
   const { startNs, durNs } = trace.ranges;
-  if (by === 'duration') return (range) => -durNs[range];
-  if (by === 'start') return (range) => startNs[range];
-  return by === 'name' ? nameRanks(trace, matches) : (range) => range;
+  const sign = isReversed ? -1 : 1;
+  if (by === 'duration') return (at: number) => sign * durNs[matches[at]];
+  if (by === 'start') return (at: number) => -sign * startNs[matches[at]];
+  if (by === 'track') return (at: number) => -sign * at;
+  const rankOf = yield* nameRanks(trace, matches, sign, most);
+  return (at: number) => -rankOf(matches[at]);
 }
 
 export function* listMatches(
@@ -47,18 +66,22 @@ export function* listMatches(
   order: MatchOrder,
   most: number,
 ): Work<MatchList> {
-  const parts = tracksIn(trace, scope)
-    .flatMap((track) => [...stretchesOf(trace, track, scope.within)])
-    .map(({ first, end }) => all.subarray(lowerBound(all, first), lowerBound(all, end)));
-  const matches = joined(Uint32Array, parts);
-  yield;
-  const keyOf = sortKey(trace, matches, order.by);
-  const keys = new Float64Array(matches.length);
-  let totalNs = 0;
-  for (let i = 0; i < matches.length; i++) {
-    keys[i] = order.isReversed ? keyOf(matches[i]) : -keyOf(matches[i]);
-    totalNs += trace.ranges.durNs[matches[i]];
+  const { durNs } = trace.ranges;
+  const inScope = new Uint32Array(all.length);
+  let [count, totalNs, next] = [0, 0, 0];
+  function collect({ first, end }: Stretch): number {
+    let sumNs = 0;
+    for (next = lowerBoundNear(all, first, next, all.length); next < all.length && all[next] < end; next++)
+      sumNs += durNs[(inScope[count++] = all[next])];
+    return sumNs;
   }
-  yield;
-  return { first: largest(keys, most).map((place) => matches[place]), count: matches.length, totalNs };
+  for (const track of tracksIn(trace, scope)) {
+    for (const stretch of stretchesOf(trace, track, scope.within)) {
+      totalNs += collect(stretch);
+      yield;
+    }
+  }
+  const matches = inScope.subarray(0, count);
+  const first = yield* largest(count, yield* prioritiesOf(trace, matches, order, most), most);
+  return { first: first.map((at) => matches[at]), count, totalNs };
 }
