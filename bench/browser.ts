@@ -17,7 +17,7 @@ export const VIEWPORT = { width: 1600, height: 1000 };
 export async function withPage<Result>(
   viewer: Viewer,
   folder: string,
-  use: (page: Page) => Promise<Result>,
+  drive: (page: Page) => Promise<Result>,
 ): Promise<Result> {
   // Perfetto opens this stream when it is served from loopback; 204 tells it not to try again.
   const app = new Hono()
@@ -43,7 +43,7 @@ export async function withPage<Result>(
     await page.goto(origin);
     await page.locator(viewer.fileInput).first().waitFor({ state: 'attached' });
     await untilIdle();
-    return await use(page);
+    return await drive(page);
   } finally {
     await context.close();
     server.close();

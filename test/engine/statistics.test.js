@@ -94,7 +94,7 @@ test('lanes longer than one stretch of work add up', async () => {
 });
 
 test('a counter is a whole number after = or #, or at the end after a space', () => {
-  const name = fc.string({ unit: fc.constantFrom(...'=# .a_é,0123') });
+  const name = fc.string({ unit: fc.constantFrom(...Array.from('=# .a_é,0123')) });
   fc.assert(
     fc.property(name, (text) => {
       // Its neighbours in the table of names must make no difference.
