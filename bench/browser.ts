@@ -34,10 +34,6 @@ export async function withPage<Result>(
     args: [...CHROMIUM_FLAGS, '--disable-gpu', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
   try {
-    await context.route(
-      (url) => url.protocol.startsWith('http') && url.origin !== origin,
-      (route) => route.abort(),
-    );
     await context.addInitScript(probeScript(viewer));
     const [page] = context.pages();
     await page.goto(origin);

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { fileFor } from './files.ts';
+import { CLI } from './files.ts';
 import { printMedians } from './medians.ts';
 
 const scratch = mkdtempSync(join(tmpdir(), 'rangescope-commands-'));
@@ -11,17 +11,23 @@ process.once('exit', () => rmSync(scratch, { recursive: true }));
 
 function timeOf(args: readonly string[]): number {
   const start = performance.now();
-  execFileSync(process.execPath, ['dist/cli/main.js', ...args], { stdio: ['ignore', 'ignore', 'pipe'] });
+  execFileSync(process.execPath, [CLI, ...args], { stdio: ['ignore', 'ignore', 'pipe'] });
   return performance.now() - start;
 }
 
-await printMedians('Milliseconds', async (input) => {
-  const path = fileFor(input);
-  const commands = [
-    ...['summary', 'stats', 'flame', 'gpu', 'ranks'].map((name) => [name, path]),
-    ['search', 'gemm', path],
-    ['compare', path, path],
-    ['convert', path, '-o', join(scratch, 'saved.rscope')],
-  ];
-  return Object.fromEntries(commands.map((args) => [args[0], [timeOf(args)]]));
+await printMedians('Milliseconds', async (files) => {
+  const commands = {
+    ...Object.fromEntries(
+      ['summary', 'stats', 'flame', 'gpu', 'ranks'].map((name) => [name, [name, ...files]]),
+    ),
+    search: ['search', 'gemm', ...files],
+    compare: ['compare', files[0], files.at(-1)!],
+    ...Object.fromEntries(
+      ['.rscope', '.json', '.csv', '.parquet'].map((ending) => [
+        `convert to ${ending}`,
+        ['convert', ...files, '-o', join(scratch, `out${ending}`)],
+      ]),
+    ),
+  };
+  return Object.fromEntries(Object.entries(commands).map(([name, args]) => [name, [timeOf(args)]]));
 });

@@ -2,7 +2,6 @@
 import type { Page } from '@playwright/test';
 import { max, quantile } from 'd3';
 import { VIEWPORT, withPage } from './browser.ts';
-import { filesFor } from './files.ts';
 import { holdKey, keepSending, open, pointAtTracks, STALL_WATCH } from './measure.ts';
 import { type Figures, printMedians } from './medians.ts';
 import { RANGESCOPE } from './viewers.ts';
@@ -90,6 +89,6 @@ async function figuresFor(page: Page, files: readonly string[]): Promise<Figures
   return { ...figures, 'All those, with all flows': await figuresOf(page, oneOfEach) };
 }
 
-await printMedians('Milliseconds: p95 frame / to full detail / longest task', (input) =>
-  withPage(RANGESCOPE, 'dist/web', (page) => figuresFor(page, filesFor(input))),
+await printMedians('Milliseconds: p95 frame / to full detail / longest task', (files) =>
+  withPage(RANGESCOPE, 'dist/web', (page) => figuresFor(page, files)),
 );

@@ -3,12 +3,13 @@ import type { Page } from '@playwright/test';
 import { quantile } from 'd3';
 import { VIEWPORT, withPage } from './browser.ts';
 import { watchMemory } from './processes.ts';
-import type { Viewer } from './viewers.ts';
+import { RANGESCOPE, type Viewer } from './viewers.ts';
 
 const HOLD_MS = 1500;
 const KEY_REPEAT_MS = 50;
 
 export interface Measurement {
+  readonly pictureMs: number;
   readonly openMs: number;
   readonly memoryMb: number;
   readonly zoomP95Ms: number;
@@ -59,18 +60,36 @@ export async function zoomFrameTimes(page: Page): Promise<number[]> {
 }
 
 /** Gives files to a viewer's empty page. */
-export async function open(page: Page, viewer: Viewer, files: string | readonly string[]) {
+export async function open(page: Page, viewer: Viewer, files: readonly string[]) {
   const stopWatching = watchMemory();
   await page.locator(viewer.fileInput).first().setInputFiles(files);
   const opened = page.evaluate<number>('probe.opened');
   const memoryMb = await opened.then(stopWatching, stopWatching);
-  return { openMs: await opened, memoryMb };
+  const openMs = await opened;
+  return {
+    pictureMs: (await page.evaluate<number | undefined>('probe.pictureMs')) ?? openMs,
+    openMs,
+    memoryMb,
+  };
 }
 
-export function measure(viewer: Viewer, folder: string, file: string): Promise<Measurement> {
+export function measure(viewer: Viewer, folder: string, files: readonly string[]): Promise<Measurement> {
   return withPage(viewer, folder, async (page) => ({
-    ...(await open(page, viewer, file)),
+    ...(await open(page, viewer, files)),
     zoomP95Ms: quantile(await zoomFrameTimes(page), 0.95)!,
     browser: page.context().browser()?.version() ?? '',
   }));
+}
+
+/** How long the browser's own gunzip takes over a file, with nothing done with the bytes. */
+export function gunzipMs(folder: string, file: string): Promise<number> {
+  return withPage(RANGESCOPE, folder, async (page) => {
+    await page.setContent('<input type="file">');
+    await page.locator('input').setInputFiles(file);
+    return page.evaluate<number>(`(async (start) => {
+      const [file] = document.querySelector('input').files;
+      await file.stream().pipeThrough(new DecompressionStream('gzip')).pipeTo(new WritableStream());
+      return performance.now() - start;
+    })(performance.now())`);
+  });
 }

@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { median } from 'd3';
 import { tableLines } from '../src/reports/text-table.ts';
+import { filesFor } from './files.ts';
 
 /** By the name of a row. A row that starts with NaN does not apply to the input. */
 export type Figures = Record<string, readonly number[]>;
@@ -12,7 +13,7 @@ function cellOf(runs: readonly Figures[], row: string): string {
 }
 
 /** Measures each input on the command line `--runs` times, and prints a column for it. */
-export async function printMedians(title: string, measure: (input: string) => Promise<Figures>) {
+export async function printMedians(title: string, measure: (files: string[]) => Promise<Figures>) {
   const { values: options, positionals } = parseArgs({
     allowPositionals: true,
     options: { runs: { type: 'string', default: '3' } },
@@ -20,8 +21,9 @@ export async function printMedians(title: string, measure: (input: string) => Pr
   const inputs = positionals.length > 0 ? positionals : ['kineto', 'compact'];
   const columns: Figures[][] = [];
   for (const input of inputs) {
+    const files = await filesFor(input);
     const runs: Figures[] = [];
-    while (runs.length < Number(options.runs)) runs.push(await measure(input));
+    while (runs.length < Number(options.runs)) runs.push(await measure(files));
     columns.push(runs);
   }
   const names = new Set(columns.flatMap(([figures]) => Object.keys(figures)));

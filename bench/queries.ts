@@ -2,7 +2,6 @@
 import type { Page } from '@playwright/test';
 import { quantile } from 'd3';
 import { withPage } from './browser.ts';
-import { filesFor } from './files.ts';
 import { open, STALL_WATCH, zoomFrameTimes } from './measure.ts';
 import { type Figures, printMedians } from './medians.ts';
 import { RANGESCOPE } from './viewers.ts';
@@ -76,6 +75,6 @@ async function figuresFor(page: Page, files: readonly string[]): Promise<Figures
   return { ...figures, 'Zoom p95, while searching': [await framesWhileSearching(page)] };
 }
 
-await printMedians('Milliseconds to the answer / that drawing had to wait', (input) =>
-  withPage(RANGESCOPE, 'dist/web', (page) => figuresFor(page, filesFor(input))),
+await printMedians('Milliseconds to the answer / that drawing had to wait', (files) =>
+  withPage(RANGESCOPE, 'dist/web', (page) => figuresFor(page, files)),
 );

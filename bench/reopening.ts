@@ -1,7 +1,6 @@
 // Checks that opening captures in turn does not grow memory: tsx bench/reopening.ts INPUT...
 import type { Page } from '@playwright/test';
 import { withPage } from './browser.ts';
-import { filesFor } from './files.ts';
 import { type Figures, printMedians } from './medians.ts';
 import { residentMb, untilIdle } from './processes.ts';
 import { RANGESCOPE } from './viewers.ts';
@@ -22,6 +21,6 @@ async function figuresFor(page: Page, files: readonly string[]): Promise<Figures
   return figures;
 }
 
-await printMedians('MB above the idle browser', (input) =>
-  withPage(RANGESCOPE, 'dist/web', (page) => figuresFor(page, filesFor(input))),
+await printMedians('MB above the idle browser', (files) =>
+  withPage(RANGESCOPE, 'dist/web', (page) => figuresFor(page, files)),
 );

@@ -3,6 +3,7 @@ export interface Viewer {
   readonly fileInput: string;
   readonly beforeLoad: string;
   readonly isLoaded: string;
+  readonly hasPicture: string;
   readonly isBusy: string;
   readonly expandAll: string;
 }
@@ -14,6 +15,7 @@ export const RANGESCOPE: Viewer = {
     if (document.documentElement.dataset.state === 'error') throw new Error(document.querySelector('[role=alert]').innerText);
     return document.documentElement.dataset.state === 'ready';
   })()`,
+  hasPicture: `document.querySelector('.timeline') && !('busy' in document.documentElement.dataset)`,
   isBusy: `'busy' in document.documentElement.dataset`,
   expandAll: '',
 };
@@ -22,15 +24,26 @@ export const PERFETTO_V47: Viewer = {
   fileInput: 'input.trace_file',
   beforeLoad: `localStorage.cookieAck = localStorage.dismissedPanningHint = 'true'`,
   isLoaded: 'Boolean(globals.state.engine?.ready)',
+  hasPicture: 'false',
   isBusy: 'globals.numQueuedQueries > 0 || raf.hasPendingRedraws',
   expandAll: `globals.commandManager.runCommand('perfetto.CoreCommands#ExpandAllGroups')`,
+};
+
+export const SPEEDSCOPE: Viewer = {
+  fileInput: 'input#file',
+  beforeLoad: '',
+  isLoaded: `document.title.endsWith(' - speedscope') && document.querySelectorAll('canvas').length > 1`,
+  hasPicture: 'false',
+  isBusy: 'false',
+  expandAll: '',
 };
 
 /**
  * Runs in the page. `probe.opened` resolves to the milliseconds from the file input's change until the tracks
  * are expanded and drawn: the start of the first half second with nothing pending and no slow frame.
+ * `probe.pictureMs` is when part of the capture was drawn, if that came sooner.
  */
-export function probeScript({ beforeLoad, isLoaded, isBusy, expandAll }: Viewer): string {
+export function probeScript({ beforeLoad, isLoaded, hasPicture, isBusy, expandAll }: Viewer): string {
   return `if (location.protocol === 'http:') {
     ${beforeLoad};
     const frame = () => new Promise((resolve) => requestAnimationFrame(() => resolve(performance.now())));
@@ -46,7 +59,10 @@ export function probeScript({ beforeLoad, isLoaded, isBusy, expandAll }: Viewer)
     window.probe = {
       settled,
       opened: given.then(async (start) => {
-        while (!(${isLoaded})) await new Promise((resolve) => setTimeout(resolve, 10));
+        while (!(${isLoaded})) {
+          if (!probe.pictureMs && ${hasPicture}) probe.pictureMs = performance.now() - start;
+          await new Promise((resolve) => setTimeout(resolve, 10));
+        }
         ${expandAll};
         return (await settled()) - start;
       }),
