@@ -3,7 +3,7 @@ import type { TraceBuilder } from '../trace/builder.ts';
 import type { Trace } from '../trace/types.ts';
 import type { SliceJob, SliceResult } from './json/slices.ts';
 
-/** Threads that can each read any part of the input. */
+/** Other threads that can each read any part of the input. */
 export interface Slicing {
   readonly source: ByteSource;
   readonly sliceBytes: number;

@@ -29,12 +29,14 @@ export class Readers<Location> {
     this.cores = Math.min(host.cores, MAX_HELPERS);
   }
 
-  /** Reads on this thread, with helpers to scan the slices of a large file or to unpack it. */
+  /** Reads on this thread, with helpers to share the slices of a large file or to unpack it. */
   readOne(job: Job<Location>, onProgress: (fraction: number) => void): Promise<TraceBuilder | Trace> {
     const { place, file } = job;
     const { sliceBytes } = this;
     const startScanners = (most: number) =>
-      this.start(most).map((helper) => (slice: SliceJob) => helper.scanSlice(place, slice));
+      this.start(Math.min(most, this.cores - 1)).map(
+        (helper) => (slice: SliceJob) => helper.scanSlice(place, slice),
+      );
     const startUnpacking = () => {
       const [[helper], round] = [this.start(1), ++this.rounds];
       return () => helper.unpack(place, round);
@@ -106,6 +108,6 @@ export class Readers<Location> {
   private start(most: number): Helper<Location>[] {
     const { helpers, host } = this;
     while (helpers.length < Math.min(most, this.cores)) helpers.push(host.startHelper());
-    return helpers;
+    return helpers.slice(0, most);
   }
 }

@@ -1,4 +1,5 @@
 import type { NumberArray } from '../bytes/arrays.ts';
+import { giveWay } from '../give-way.ts';
 
 /** A long query, which yields wherever it may be paused or dropped. */
 export type Work<Result> = Generator<void, Result>;
@@ -28,16 +29,6 @@ export function finish<Result>(work: Work<Result>): Result {
     const { done, value } = work.next();
     if (done) return value;
   }
-}
-
-/** Lets waiting messages in. A timer would be held back by 4 ms each time. */
-async function giveWay(): Promise<void> {
-  const { port1, port2 } = new MessageChannel();
-  await new Promise((resolve) => {
-    port1.onmessage = resolve;
-    port2.postMessage(0);
-  });
-  port1.close();
 }
 
 /** Runs work in slices, between which the timeline is answered. It gives nothing once it is not wanted. */

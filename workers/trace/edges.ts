@@ -1,6 +1,6 @@
 import type { Labels } from './labels.ts';
 import { CLOSED, CLOSED_BY_NAME, CLOSING, type Link } from './links.ts';
-import { MAX_CHUNK_ROWS, Rows } from './rows.ts';
+import { CHUNK_BITS, MAX_CHUNK_ROWS, Rows } from './rows.ts';
 import type { ArgsRef, LabelId, TrackId } from './types.ts';
 
 /** What is known of one track's edges. */
@@ -11,13 +11,14 @@ export interface EdgeTimes {
 }
 
 interface OpenTrack extends EdgeTimes {
-  /** The places of the begins that an end could close at once, outermost first. */
+  /** The places of the begins that an end could close at once, outermost first, as far as `depth`. */
   readonly open: number[];
+  depth: number;
   endsWithBegin: boolean;
 }
 
 function newTrack(firstNs: number): OpenTrack {
-  return { firstNs, latestNs: firstNs, isInOrder: true, open: [], endsWithBegin: false };
+  return { firstNs, latestNs: firstNs, isInOrder: true, open: [], depth: 0, endsWithBegin: false };
 }
 
 /**
@@ -40,7 +41,7 @@ export class Edges {
     const state = this.reach(track, timeNs);
     this.rows.add(track, timeNs, check, label, args, link);
     const { chunks } = this.rows;
-    state.open.push((chunks.length - 1) * MAX_CHUNK_ROWS + chunks[chunks.length - 1].length - 1);
+    state.open[state.depth++] = (chunks.length - 1) * MAX_CHUNK_ROWS + chunks[chunks.length - 1].length - 1;
     state.endsWithBegin = true;
   }
 
@@ -48,16 +49,16 @@ export class Edges {
     const before = this.tracks[track];
     const isApart = before !== undefined && (timeNs > before.latestNs || before.endsWithBegin);
     const state = this.reach(track, timeNs);
-    const place = state.open.pop();
     state.endsWithBegin = false;
-    if (place !== undefined) {
-      const begins = this.rows.chunks[Math.floor(place / MAX_CHUNK_ROWS)];
-      const row = place % MAX_CHUNK_ROWS;
+    if (state.depth > 0) {
+      const place = state.open[--state.depth];
+      const begins = this.rows.chunks[place >>> CHUNK_BITS];
+      const row = place & (MAX_CHUNK_ROWS - 1);
       const { nameIds } = this.labels;
       const name = nameIds[label];
       const hasNothingElse = args === 0 && check === 0 && begins.value[row] === 0 && begins.link[row] === 0;
       if (name !== 0 && name !== nameIds[begins.label[row]]) {
-        state.open.length = 0;
+        state.depth = 0;
       } else if (isApart && hasNothingElse && state.isInOrder) {
         begins.value[row] = timeNs - begins.timeNs[row];
         begins.link[row] = name === 0 ? CLOSED : CLOSED_BY_NAME;
@@ -74,7 +75,7 @@ export class Edges {
       const state = this.reach(tracks[from], later.firstNs);
       state.latestNs = Math.max(state.latestNs, later.latestNs);
       state.isInOrder &&= later.isInOrder;
-      state.open.length = 0;
+      state.depth = 0;
     });
   }
 

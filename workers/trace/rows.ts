@@ -4,7 +4,8 @@ import { TimeSorter } from './time-order.ts';
 import type { ArgsRef, LabelId, TrackId } from './types.ts';
 
 const FIRST_CHUNK_ROWS = 256;
-export const MAX_CHUNK_ROWS = 1 << 18;
+export const CHUNK_BITS = 18;
+export const MAX_CHUNK_ROWS = 1 << CHUNK_BITS;
 const ROW_BYTES = 32;
 const COLUMNS = ['track', 'timeNs', 'value', 'label', 'args', 'link'] as const;
 

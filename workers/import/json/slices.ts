@@ -1,6 +1,7 @@
 // A large file is scanned in slices at once. Each slice guesses where its first record starts; the guess is
 // trusted only if the slice before it stopped at that very byte, and otherwise the slice is scanned again.
 import type { ByteSource, Chunks } from '../../bytes/source.ts';
+import { giveWay } from '../../give-way.ts';
 import { type Part, TraceBuilder } from '../../trace/builder.ts';
 import type { Slicing } from '../format.ts';
 import type { JsonDialect } from './dialect.ts';
@@ -54,6 +55,19 @@ export async function scanSlice(
   return { ...stretch, part: builder.toPart() };
 }
 
+/** A stream that is always ready would keep this thread from hearing that a helper is free. */
+function polite(source: ByteSource): ByteSource {
+  return {
+    ...source,
+    async *chunks(offset, expectedEnd) {
+      for await (const chunk of source.chunks(offset, expectedEnd)) {
+        yield chunk;
+        await giveWay();
+      }
+    },
+  };
+}
+
 /** Runs the jobs in order, each on whichever scanner comes free first. */
 function runAll(jobs: readonly SliceJob[], scanners: ReturnType<Slicing['startScanners']>) {
   const settlers: ((result: Promise<SliceResult>) => void)[] = [];
@@ -91,7 +105,10 @@ export async function scanInSlices(
       from: i ? 'anywhere' : 'outside',
     };
   });
-  const results = runAll(jobs, slicing.startScanners(jobs.length));
+  const results = runAll(jobs, [
+    ...slicing.startScanners(jobs.length - 1),
+    (job) => scanSlice(dialect, polite(source), job),
+  ]);
   const stretches: Stretch[] = [];
   let resumeAt: number | undefined = 0;
   for (const [i, job] of jobs.entries()) {
