@@ -1,3 +1,5 @@
+import { createReadStream } from 'node:fs';
+import { finished } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import { quantile } from 'd3';
@@ -61,6 +63,8 @@ export async function zoomFrameTimes(page: Page): Promise<number[]> {
 
 /** Gives files to a viewer's empty page. */
 export async function open(page: Page, viewer: Viewer, files: readonly string[]) {
+  // No viewer is to wait for the disk, where the system has room to keep the files.
+  for (const file of files) await finished(createReadStream(file, { highWaterMark: 8 << 20 }).resume());
   const stopWatching = watchMemory();
   await page.locator(viewer.fileInput).first().setInputFiles(files);
   const opened = page.evaluate<number>('probe.opened');

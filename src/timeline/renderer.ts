@@ -43,6 +43,7 @@ export class Renderer {
   private readonly pauseTracks;
   private allArrows: (Arrows & { view: TimeSpan }) | undefined;
   private isScheduled = false;
+  private isWhole = false;
   private hasCompleted = false;
   private readonly arrowFetcher = latestOnly(async (view: TimeSpan) => {
     if (this.allArrows?.view === view) return;
@@ -61,7 +62,7 @@ export class Renderer {
     this.frames = canvases.frames.getContext('2d', { alpha: false })!;
     this.scenes = new SceneCache(
       (request) => capture.queries.scene(request),
-      () => this.invalidate(),
+      () => this.onScene(),
     );
     this.pauseTracks = capture.summary.tracks.filter(({ pauses }) => pauses);
     this.painter = new TrackPainter(this.scenes, this.fitter);
@@ -85,15 +86,21 @@ export class Renderer {
     this.invalidate();
   }
 
+  /** What was only fetched ahead changes nothing in the picture. */
+  private onScene(): void {
+    if (!this.isWhole) this.invalidate();
+    else if (!this.signal.aborted) this.fetchWhatIsLacking(this.capture.store.getState());
+  }
+
   private invalidate(): void {
     if (this.signal.aborted) return;
     const state = this.capture.store.getState();
     if (state.widthPx < 1 || state.heightPx < 1) return;
     // Asking now, and not in the next frame, gets the answer a frame sooner.
-    const isComplete = this.fetchWhatIsLacking(state);
+    this.isWhole = this.fetchWhatIsLacking(state) && this.isWhole;
     const page = document.documentElement;
     page.dataset.spanNs = String(widthOf(state.view));
-    if (!isComplete) page.toggleAttribute('data-busy', true);
+    if (!this.isWhole) page.toggleAttribute('data-busy', true);
     if (this.isScheduled) return;
     this.isScheduled = true;
     requestAnimationFrame(() => {
@@ -131,9 +138,9 @@ export class Renderer {
         state.frames,
       );
 
-    const isComplete = this.fetchWhatIsLacking(state);
-    document.documentElement.toggleAttribute('data-busy', !isComplete);
-    if (isComplete && !this.hasCompleted) this.onFirstComplete();
-    this.hasCompleted ||= isComplete;
+    this.isWhole = this.fetchWhatIsLacking(state);
+    document.documentElement.toggleAttribute('data-busy', !this.isWhole);
+    if (this.isWhole && !this.hasCompleted) this.onFirstComplete();
+    this.hasCompleted ||= this.isWhole;
   }
 }

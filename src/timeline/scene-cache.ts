@@ -6,9 +6,12 @@ import type { Search } from '../../workers/query/search/find.ts';
 import type { LaneIndex, TimeSpan, TrackId } from '../../workers/trace/types.ts';
 import { contains, widthOf } from './viewport.ts';
 
-/** A grid reaches this many views beyond each side; a new one is fetched when a quarter of that is left. */
-const MARGIN_VIEWS = 1;
+/** How many views a grid reaches beyond each side: when it is waited for, and when it is fetched ahead. */
+const [URGENT_MARGIN_VIEWS, MARGIN_VIEWS] = [0.5, 1];
+/** A new grid is fetched ahead when no more than this is left. */
 const REFETCH_MARGIN_VIEWS = 0.25;
+/** What is waited for may have to queue behind this many lanes that are fetched ahead. */
+const LANES_AHEAD = 8;
 
 export interface Needs {
   readonly lanes: readonly LaneIndex[];
@@ -36,9 +39,9 @@ function around(view: TimeSpan, marginViews: number): TimeSpan {
 }
 
 /** Buckets are a power of two wide and aligned to it, so that the picture holds still while panning. */
-export function gridFor(view: TimeSpan, widthPx: number): Grid {
+function gridFor(view: TimeSpan, widthPx: number, marginViews: number): Grid {
   const bucketNs = 2 ** Math.floor(Math.log2(widthOf(view) / widthPx));
-  const wanted = around(view, MARGIN_VIEWS);
+  const wanted = around(view, marginViews);
   const startNs = Math.floor(wanted.startNs / bucketNs) * bucketNs;
   return { startNs, bucketNs, bucketCount: Math.ceil((wanted.endNs - startNs) / bucketNs) };
 }
@@ -65,7 +68,7 @@ export class SceneCache {
 
   /** Fetches what is most needed, and returns whether all that is visible is here in full detail. */
   update({ view, widthPx, highlight, visible, nearby }: Wish): boolean {
-    const grid = gridFor(view, widthPx);
+    const grid = gridFor(view, widthPx, MARGIN_VIEWS);
     const lacking = (needs: Needs, span: TimeSpan): Needs | undefined => {
       const serves = (entry?: Entry<unknown>) =>
         entry?.grid.bucketNs === grid.bucketNs &&
@@ -79,9 +82,12 @@ export class SceneCache {
       return lanes.length + counters.length > 0 ? { lanes, counters } : undefined;
     };
     const urgent = lacking(visible, view);
-    const next = urgent ?? lacking(nearby, around(view, REFETCH_MARGIN_VIEWS));
-    if (next && !this.isFetching)
-      void this.fetch({ ...next, grid, knownPaints: this.paints.length }, highlight, nearby);
+    if (this.isFetching) return !urgent;
+    const ahead = urgent ? undefined : lacking(nearby, around(view, REFETCH_MARGIN_VIEWS));
+    const request = urgent
+      ? { ...urgent, grid: gridFor(view, widthPx, URGENT_MARGIN_VIEWS) }
+      : ahead && { ...ahead, lanes: ahead.lanes.slice(0, LANES_AHEAD), grid };
+    if (request) void this.fetch({ ...request, knownPaints: this.paints.length }, highlight, nearby);
     return !urgent;
   }
 

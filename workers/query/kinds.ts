@@ -5,7 +5,13 @@ export const GPU_WORK: ReadonlySet<Kind> = new Set(['kernel', 'memcpy', 'memset'
 const NOT_WORK: ReadonlySet<Kind> = new Set(['os', 'sync', 'overhead', 'lock', 'frame', 'submit', 'pause']);
 
 /** Omniverse Kit's names for doing nothing. */
-const IDLE_ZONE = /^(Coroutine yield|Waiting\.\.\.|Running fiber|Wait for task|Thread waiting\.\.\.)$/;
+export const IDLE_ZONES = [
+  'Coroutine yield',
+  'Waiting...',
+  'Running fiber',
+  'Wait for task',
+  'Thread waiting...',
+];
 
 export const ACTIVITIES = ['cpu', 'gpu', 'other'] as const;
 export type Activity = (typeof ACTIVITIES)[number];
@@ -25,5 +31,5 @@ export function isCommunication(kernelName: string): boolean {
 }
 
 export function isIdleZone(name: string): boolean {
-  return IDLE_ZONE.test(name);
+  return IDLE_ZONES.includes(name);
 }

@@ -1,8 +1,11 @@
-import { bytesAt } from '../bytes/byte-table.ts';
+import { viewOf } from '../bytes/arrays.ts';
+import type { PackedBytes } from '../bytes/byte-table.ts';
 import { isDigit } from '../bytes/json-text.ts';
-import type { Labels } from '../trace/labels.ts';
-import type { Kind, LabelId } from '../trace/types.ts';
-import { isCommunication, isIdleZone } from './kinds.ts';
+import { encodeText } from '../bytes/text.ts';
+import { cached } from '../cached.ts';
+import type { Labels, NameId } from '../trace/labels.ts';
+import type { Kind, LabelId, Style } from '../trace/types.ts';
+import { IDLE_ZONES, isCommunication } from './kinds.ts';
 
 /** Ranges of different families never share a colour. */
 export type Family = 'annotation' | 'call' | 'compute' | 'communication' | 'copy' | 'waiting' | 'trouble';
@@ -44,51 +47,65 @@ const FAMILY_OF_KIND: Record<Kind, Family> = {
 };
 
 /** Leaves out digits, so that `step 1` and `step 2` match. */
-function shadeOf(name: Uint8Array): number {
+function shadeOf({ bytes, offsets }: PackedBytes, name: NameId): number {
   let hash = 0x811c9dc5;
-  for (let i = 0; i < name.length; i++) if (!isDigit(name[i])) hash = Math.imul(hash ^ name[i], 0x01000193);
+  for (let at = offsets[name]; at < offsets[name + 1]; at++)
+    if (!isDigit(bytes[at])) hash = Math.imul(hash ^ bytes[at], 0x01000193);
   return ((hash ^ (hash >>> 16)) >>> 0) % SHADES;
 }
 
-/** Works out each label's paint when it is first drawn. */
+/** `isApart` is for a kernel that communicates, or a zone that idles. */
+function familyOf({ kind, flaw, lock, severity }: Style, isApart: boolean): Family {
+  if (lock?.state === 'blocked' || flaw === 'no-gpu-time' || severity === 'error' || severity === 'fatal')
+    return 'trouble';
+  if (severity === 'warning') return 'copy';
+  if (lock?.state === 'waiting') return 'waiting';
+  if (isApart) return kind === 'kernel' ? 'communication' : 'waiting';
+  return FAMILY_OF_KIND[kind];
+}
+
+/** Works out each label's paint when it is first drawn. One picture may bring a hundred thousand new ones. */
 export class Paints {
   readonly list: Paint[] = [];
-  private readonly idByKey = new Map<string, PaintId>();
+  private readonly idByLook = new Map<number, PaintId>();
+  private readonly idByText = new Map<string, PaintId>();
   /** Plus one; 0 is not yet known. */
   private readonly idOfLabel: Uint32Array;
   private readonly names;
+  private readonly idleNames;
 
   constructor(private readonly labels: Labels) {
     this.idOfLabel = new Uint32Array(labels.size);
     this.names = labels.names.packed();
+    this.idleNames = IDLE_ZONES.map(encodeText).map((name) =>
+      labels.names.find(viewOf(name), 0, name.length, 0),
+    );
   }
 
   idOf(label: LabelId): PaintId {
-    return (this.idOfLabel[label] ||= this.newId(label) + 1) - 1;
+    return (this.idOfLabel[label] ||= this.findId(label) + 1) - 1;
   }
 
   of(label: LabelId): Paint {
     return this.list[this.idOf(label)];
   }
 
-  private newId(label: LabelId): PaintId {
-    const { kind, colour, flaw, lock, severity } = this.labels.styleOf(label);
-    let family = FAMILY_OF_KIND[kind];
-    if (kind === 'kernel' && isCommunication(this.labels.nameOf(label))) family = 'communication';
-    if (kind === 'cpu' && isIdleZone(this.labels.nameOf(label))) family = 'waiting';
-    if (lock?.state === 'waiting') family = 'waiting';
-    if (severity === 'warning') family = 'copy';
-    const isTrouble =
-      lock?.state === 'blocked' || flaw === 'no-gpu-time' || severity === 'error' || severity === 'fatal';
-    if (isTrouble) family = 'trouble';
-    const shade = colour === undefined ? shadeOf(bytesAt(this.names, this.labels.nameIds[label])) : 0;
-    const key = `${family} ${shade} ${colour} ${flaw}`;
-    if (!this.idByKey.has(key)) {
-      this.idByKey.set(
-        key,
-        this.list.push({ family, shade, colour, isUnfinished: flaw === 'unfinished' }) - 1,
-      );
-    }
-    return this.idByKey.get(key)!;
+  private findId(label: LabelId): PaintId {
+    const { labels } = this;
+    const [name, style] = [labels.nameIds[label], labels.styleOf(label)];
+    const isApart =
+      style.kind === 'kernel'
+        ? isCommunication(labels.nameOf(label))
+        : style.kind === 'cpu' && this.idleNames.includes(name);
+    const shade = style.colour === undefined ? shadeOf(this.names, name) : 0;
+    const look = (labels.styleIds[label] * SHADES + shade) * 2 + Number(isApart);
+    return this.idByLook.get(look) ?? this.add(look, style, familyOf(style, isApart), shade);
+  }
+
+  private add(look: number, { colour, flaw }: Style, family: Family, shade: number): PaintId {
+    const paint = { family, shade, colour, isUnfinished: flaw === 'unfinished' };
+    const id = cached(this.idByText, JSON.stringify(paint), () => this.list.push(paint) - 1);
+    this.idByLook.set(look, id);
+    return id;
   }
 }
