@@ -33,6 +33,8 @@ function hashOf(view: DataView, start: number, end: number, tag: number): number
 }
 
 const WORD_BYTES = 4;
+/** A slice's table starts small and is soon dropped, so moving its entries costs more than spare slots. */
+const QUICK_GROWTH_SLOTS = 1 << 20;
 const numberBytes = new DataView(new ArrayBuffer(8));
 const MAX_BYTES_A_CHARACTER = 3;
 const textBytes = new Uint8Array(4096);
@@ -163,13 +165,13 @@ export class ByteTable {
   private index(id: number, slot: number, hash: number): number {
     this.slots[slot] = hash;
     this.slots[slot + 1] = id + 1;
-    if (++this.usedSlots * 4 > this.slots.length) this.doubleSlots();
+    if (++this.usedSlots * 4 > this.slots.length) this.growSlots();
     return id;
   }
 
-  private doubleSlots(): void {
+  private growSlots(): void {
     const old = this.slots;
-    const slots = (this.slots = new Int32Array(old.length * 2));
+    const slots = (this.slots = new Int32Array(old.length * (old.length < QUICK_GROWTH_SLOTS ? 4 : 2)));
     const mask = slots.length - 2;
     for (let from = 0; from < old.length; from += 2) {
       if (old[from + 1] === 0) continue;

@@ -40,6 +40,7 @@ export interface Argument {
 }
 
 const MAX_RECENT_WORDS = 4096;
+const FIRST_ROOM = 1024;
 
 /** Writes sets of arguments: `open`, the members, `close`. A set that is never closed takes no room. */
 export class ArgsWriter {
@@ -48,7 +49,7 @@ export class ArgsWriter {
   private readonly keySegments = new Map<string, SegmentId>();
   private readonly recentWords = new Map<string, SegmentId>();
   private firstRef = 1;
-  private records = new Uint8Array(1024);
+  private records = new Uint8Array(FIRST_ROOM);
   private closedLength = 0;
   private length = 0;
 
@@ -159,7 +160,8 @@ export class ArgsWriter {
   /** Everything written so far. */
   seal(): readonly ArgsPage[] {
     if (this.closedLength > 0) {
-      const records = this.records.slice(0, this.closedLength);
+      const records = this.records.subarray(0, this.closedLength);
+      this.records = new Uint8Array(FIRST_ROOM);
       this.append({ firstRef: this.firstRef, records, segments: this.segments.packed(), mayMerge: true });
       this.length = this.closedLength = 0;
     }
