@@ -41,9 +41,10 @@ const HELPERS = `{
   };
 }`;
 
-/** Each is the first of its kind after opening, but for those that the one before makes ready. */
+/** Each is the first of its kind after opening. The whole capture's totals are ready by then, unless it is huge. */
 const QUESTIONS = {
   'Totals by name': `ask.open('Statistics', 'tbody tr')`,
+  'Totals by name, narrowed': `ask.open('Details', 'h2').then(() => { location.hash = 'v=1&span=2_1e18'; return ask.open('Statistics', 'tbody tr'); })`,
   'With percentiles, narrowed': `ask.time(() => (location.hash = 'v=1&tab=Statistics&sort=p95Ns&span=1_1e18'), () => ask.$('.scope button') && ask.$('[role=tabpanel][aria-busy=false]') && ask.$('.sort[aria-pressed=true]').textContent === 'p95')`,
   'Name search': `ask.open('Details', 'h2').then(() => ask.search('gemm'))`,
   'Regular expression': `ask.search('gem+.*\\\\d', 'Regular')`,

@@ -22,6 +22,8 @@ export interface Progress {
 const HEAD_START_MS = 1000;
 /** A read that is not half done by then shows the start of its first file meanwhile. */
 const FIRST_LOOK_MS = 300;
+/** By then the first picture is drawn. */
+const IDLE_AFTER_MS = 300;
 
 let open: Trace | undefined;
 let saveCount = 0;
@@ -30,7 +32,9 @@ let saveCount = 0;
 async function opened(reading: Promise<Trace>) {
   const [trace, { queriesOn }] = await Promise.all([reading, import('../query/queries.ts')]);
   open = trace;
-  return proxy(queriesOn(trace, (shifted) => (open = shifted)));
+  const queries = queriesOn(trace, (shifted) => (open = shifted));
+  setTimeout(() => void queries.prepare(), IDLE_AFTER_MS);
+  return proxy(queries);
 }
 
 async function preview(location: BrowserLocation, onPreview: (queries: Queries) => void): Promise<void> {

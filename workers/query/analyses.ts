@@ -10,8 +10,8 @@ import { lockTotals } from './locks.ts';
 import { statisticsCsv } from './names/csv.ts';
 import { spreadOf } from './names/spread.ts';
 import { type StatisticsRequest, statisticsOf } from './names/statistics.ts';
-import type { NameScope } from './names/totals.ts';
-import { paced } from './pacing.ts';
+import { type NameScope, totalsByName } from './names/totals.ts';
+import { inSlices, paced } from './pacing.ts';
 import type { Paints } from './paint.ts';
 import { type Alignment, likelyAlignment, shiftsFor } from './ranks/alignment.ts';
 import { ranksReportOf } from './ranks/report.ts';
@@ -19,6 +19,8 @@ import { type Scope, trackMask } from './scope.ts';
 import type { Viewed } from './viewed.ts';
 
 const LISTED_ROWS = 200;
+/** Past these, totals take too much memory or time to work out unasked. */
+const MAX_PREPARED = { labels: 1 << 20, ranges: 1 << 24 };
 const CSV_PART_LINES = 10_000;
 
 function sideOf(trace: Trace, scope: NameScope, file: TrackId) {
@@ -31,6 +33,12 @@ function sideOf(trace: Trace, scope: NameScope, file: TrackId) {
 export function analysesOn(current: () => Viewed, paints: Paints) {
   const trace = () => current().trace;
   return {
+    /** The first question is nearly always about the whole capture's totals, so an idle moment is spent on them. */
+    async prepare(): Promise<void> {
+      const { labels, ranges } = trace();
+      if (labels.size > MAX_PREPARED.labels || ranges.label.length > MAX_PREPARED.ranges) return;
+      await inSlices(totalsByName(trace(), { groupsCounters: true }));
+    },
     findings: paced((scope: Scope) => findingsOf(trace(), scope)),
     statistics: paced(function* (request: StatisticsRequest) {
       const { count, listed } = yield* statisticsOf(trace(), { most: LISTED_ROWS, ...request });

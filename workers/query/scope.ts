@@ -50,10 +50,15 @@ export function* stretchesOf(trace: Trace, track: Track, within = ALL_TIME): Gen
   }
 }
 
+export function recordedTracksIn(trace: Trace, scope: Scope): Track[] {
+  return tracksIn(trace, scope).filter(
+    ({ content, derived, rowCount }) => content === 'ranges' && !derived && rowCount > 0,
+  );
+}
+
 /** The recorded ranges in a scope, in order of index. */
 export function* stretchesIn(trace: Trace, scope: Scope): Generator<Stretch> {
-  for (const track of tracksIn(trace, scope))
-    if (track.content === 'ranges' && !track.derived) yield* stretchesOf(trace, track, scope.within);
+  for (const track of recordedTracksIn(trace, scope)) yield* stretchesOf(trace, track, scope.within);
 }
 
 /** How much of a range lies within a span. */

@@ -1,13 +1,21 @@
 import { viewOf, withRoom } from '../bytes/arrays.ts';
 import { ByteTable, type PackedBytes } from '../bytes/byte-table.ts';
 import { encodeText } from '../bytes/text.ts';
+import { cached } from '../cached.ts';
 import type { ArgsPage, ArgsStore, Argument, RecordVisitor, SegmentId } from './args.ts';
 import type { ArgsRef } from './types.ts';
 
 // oxlint-disable-next-line no-control-regex -- no capture's own value looks like this
 const NUMBER_PLACE = /^\x01(\d+)$/;
 /** A shape is spelled in words whose low two bits say what each stands for. */
-const [TABLE, SEGMENT, NUMBER] = [0, 1, 2];
+const [PART, SEGMENT, NUMBER] = [0, 1, 2];
+
+interface Table {
+  readonly segments: PackedBytes;
+  readonly view: DataView;
+  /** 0 until the segment is met. */
+  readonly ids: Uint32Array;
+}
 
 export interface ShapeMember extends Argument {
   /** Which of a set's numbers is its value. `value` is then a stand-in. */
@@ -26,7 +34,10 @@ export class ArgsShapes<Plan> implements RecordVisitor {
   private numberCount = 0;
   private readonly shapes = new ByteTable();
   private readonly plans: Plan[] = [];
-  private readonly tableIds = new Map<PackedBytes, number>();
+  /** Each slice of a file numbers its segments afresh. Here equal ones get one id, so that shapes are few. */
+  private readonly segments = new ByteTable();
+  private readonly tables = new Map<PackedBytes, Table>();
+  private table: Table | undefined;
   private words = new Uint32Array(64);
   private wordsView = viewOf(new Uint8Array(this.words.buffer));
   private wordCount = 0;
@@ -34,10 +45,7 @@ export class ArgsShapes<Plan> implements RecordVisitor {
   constructor(
     private readonly store: ArgsStore,
     private readonly makePlan: (members: ShapeMember[]) => Plan,
-  ) {
-    for (const { segments } of store.pages)
-      this.tableIds.set(segments, this.tableIds.get(segments) ?? this.tableIds.size);
-  }
+  ) {}
 
   /** The plan for a set's shape. */
   read(ref: ArgsRef): Plan {
@@ -48,11 +56,14 @@ export class ArgsShapes<Plan> implements RecordVisitor {
   }
 
   part({ segments }: ArgsPage): void {
-    this.addWord(this.tableIds.get(segments)! * 4 + TABLE);
+    if (this.table?.segments !== segments) this.table = this.tableOf(segments);
+    this.addWord(PART);
   }
 
   segment(id: SegmentId): void {
-    this.addWord(id * 4 + SEGMENT);
+    const { ids, segments, view } = this.table!;
+    ids[id] ||= this.segments.intern(view, segments.offsets[id], segments.offsets[id + 1], 0);
+    this.addWord(ids[id] * 4 + SEGMENT);
   }
 
   literal(records: Uint8Array, start: number, end: number): void {
@@ -61,6 +72,14 @@ export class ArgsShapes<Plan> implements RecordVisitor {
     this.numberStarts[place] = start;
     this.numberEnds[place] = end;
     this.addWord(NUMBER);
+  }
+
+  private tableOf(segments: PackedBytes): Table {
+    return cached(this.tables, segments, () => ({
+      segments,
+      view: new DataView(segments.bytes.buffer, segments.bytes.byteOffset),
+      ids: new Uint32Array(segments.tags.length),
+    }));
   }
 
   private addWord(word: number): void {

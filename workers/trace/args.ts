@@ -269,22 +269,27 @@ export class ArgsStore {
     if (ref === 0) return;
     const page = this.pages[upperBound(this.firstRefs, ref) - 1];
     const { records } = page;
-    const reader = new VarintReader(records, ref - page.firstRef);
-    if (records[reader.at] === MERGED && page.mayMerge) {
-      reader.at++;
+    let at = ref - page.firstRef;
+    if (records[at] === MERGED && page.mayMerge) {
+      const reader = new VarintReader(records, at + 1);
       for (const back of [reader.next(), reader.next()]) this.visit(ref - back, visitor);
       return;
     }
     visitor.part(page);
-    while (reader.at < records.length && records[reader.at] !== END) {
-      const start = reader.at++;
+    const segmentCount = page.segments.tags.length;
+    while (at < records.length && records[at] !== END) {
+      const start = at++;
       const byte = records[start];
       if (byte >= SEGMENT) {
-        const id = (byte & 63) + (byte & SEGMENT_CONTINUES ? reader.next() * 64 : 0);
-        if (id >= 0 && id < page.segments.tags.length) visitor.segment(id);
+        let id = byte & 63;
+        for (let shift = 6, more = byte & SEGMENT_CONTINUES; more !== 0; shift += 7) {
+          id |= (records[at] & 127) << shift;
+          more = records[at++] & 128;
+        }
+        if (id >= 0 && id < segmentCount) visitor.segment(id);
       } else {
-        while (records[reader.at] !== END && records[reader.at] < SEGMENT) reader.at++;
-        visitor.literal(records, start, reader.at);
+        while (records[at] !== END && records[at] < SEGMENT) at++;
+        visitor.literal(records, start, at);
       }
     }
   }

@@ -3,7 +3,7 @@ import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
 import { largest } from '../order.ts';
 import type { Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
-import { type Scope, type Stretch, STRETCH_ROWS, stretchesIn } from '../scope.ts';
+import { recordedTracksIn, type Scope, type Stretch, STRETCH_ROWS, stretchesIn } from '../scope.ts';
 import { fillSelfTimes } from '../self-time.ts';
 import { type GroupId, type NameGroups, nameGroupsOf } from './groups.ts';
 
@@ -98,6 +98,12 @@ export class NameTotals {
   }
 }
 
-export const totalsByName = lastResult((trace, scope: NameScope) =>
+const lastTotals = lastResult((trace, scope: NameScope) =>
   new NameTotals(trace, nameGroupsOf(trace, scope.groupsCounters)).add(scope),
 );
+
+/** Scopes that come to the same ranges share the last result. */
+export function totalsByName(trace: Trace, scope: NameScope): Work<NameTotals> {
+  const tracks = recordedTracksIn(trace, scope).map(({ id }) => id);
+  return lastTotals(trace, { within: scope.within, tracks, groupsCounters: scope.groupsCounters });
+}
