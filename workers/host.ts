@@ -33,6 +33,7 @@ export interface Host<Location> {
   /** Keeps a stream as a temporary file. */
   spool(chunks: Chunks): Promise<Location>;
   readonly cores: number;
+  readonly memoryBytes: number;
   startHelper(): Helper<Location>;
 }
 

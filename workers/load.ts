@@ -2,6 +2,7 @@ import type { Host } from './host.ts';
 import { withCompanions } from './load/companions.ts';
 import { type CaptureFile, Gatherer, isOneChoice, titleOf } from './load/gather.ts';
 import { refusalFor } from './load/passed-over.ts';
+import { type Room, TooLarge } from './load/room.ts';
 import { Readers } from './load/share-out.ts';
 import type { ReadFile } from './trace/align.ts';
 import { buildTrace } from './trace/build.ts';
@@ -11,11 +12,15 @@ import type { Trace } from './trace/types.ts';
 export type { CaptureFile };
 
 const SLICE_BYTES = 16 << 20;
+/** The rest is for putting them in order, for questions, and for other programs. */
+const EVENTS_SHARE_OF_MEMORY = 0.5;
 
 export interface LoadOptions {
   readonly onProgress?: (fraction: number) => void;
   /** How much of a file a helper scans at a time. */
   readonly sliceBytes?: number;
+  /** Of a lone capture, the time to keep. */
+  readonly within?: Room['within'];
 }
 
 /** Captures from one folder or archive go by its name. */
@@ -31,17 +36,24 @@ function combined(read: readonly ReadFile[], files: readonly CaptureFile<unknown
 export async function loadTrace<Location>(
   files: readonly CaptureFile<Location>[],
   host: Host<Location>,
-  { onProgress = () => {}, sliceBytes = SLICE_BYTES }: LoadOptions = {},
+  { onProgress = () => {}, sliceBytes = SLICE_BYTES, within }: LoadOptions = {},
 ): Promise<Trace> {
   const gatherer = new Gatherer(host, onProgress);
   const { passedOver } = gatherer;
   const captures = withCompanions(await gatherer.captures(files));
-  const readers = new Readers(host, sliceBytes);
+  const readers = new Readers(host, sliceBytes, {
+    maxBytes: host.memoryBytes * EVENTS_SHARE_OF_MEMORY,
+    within,
+  });
 
   /** A lone saved capture is a trace already. */
   async function read(): Promise<ReadFile[] | Trace> {
     if (captures.length !== 1)
-      return readers.readAll(captures, onProgress, (job, error) => passedOver.add(job, error));
+      return readers
+        .readAll(captures, onProgress, (job, error) => passedOver.add(job, error))
+        .catch((error: unknown) =>
+          Promise.reject(error instanceof TooLarge ? refusalFor(titleOf(files), error) : error),
+        );
     const [capture] = captures;
     const one = await readers
       .readOne(capture, onProgress)

@@ -1,4 +1,4 @@
-import { availableParallelism } from 'node:os';
+import { availableParallelism, totalmem } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
@@ -13,6 +13,7 @@ export const nodeHost: Host<string> = {
   open: fileSource,
   spool,
   cores: availableParallelism(),
+  memoryBytes: Math.min(totalmem(), process.constrainedMemory() || Infinity),
   startHelper() {
     const worker = new Worker(new URL(HELPER_SCRIPT, import.meta.url));
     const died = new Promise<never>((_, reject) => worker.once('error', reject));

@@ -10,7 +10,7 @@ function toBytes(content) {
 }
 
 /** Opens `[name, content]` pairs. Helpers run in this thread, their results cloned. */
-export function openNamed(entries, { chunkBytes, sliceBytes } = {}) {
+export function openNamed(entries, { chunkBytes, sliceBytes, memoryBytes = Infinity, within } = {}) {
   const source = (bytes) => memorySource(bytes, chunkBytes);
   const api = helperApi(source);
   const helper = {
@@ -20,9 +20,9 @@ export function openNamed(entries, { chunkBytes, sliceBytes } = {}) {
     stop() {},
   };
   const spool = (chunks) => firstBytes(chunks, Infinity);
-  const host = { open: source, spool, cores: 3, startHelper: () => helper };
+  const host = { open: source, spool, cores: 3, memoryBytes, startHelper: () => helper };
   const files = entries.map(([name, content]) => ({ name, location: toBytes(content) }));
-  return loadTrace(files, host, { sliceBytes });
+  return loadTrace(files, host, { sliceBytes, within });
 }
 
 /** Opens files given as bytes, text or JSON values. */

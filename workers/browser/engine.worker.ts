@@ -5,9 +5,10 @@ import type { ExportEnding } from '../export/export.ts';
 import type { SaveOptions } from '../export/repack.ts';
 import { type CaptureFile, loadTrace } from '../load.ts';
 import { firstLookAt } from '../load/first-look.ts';
+import { TooLarge } from '../load/room.ts';
 import type { Queries } from '../query/queries.ts';
 import { SAVED_MARK } from '../saved/mark.ts';
-import type { Trace } from '../trace/types.ts';
+import type { TimeSpan, Trace } from '../trace/types.ts';
 import { fileAt } from './download.ts';
 import { browserHost } from './host.ts';
 import { throttled } from './progress.ts';
@@ -26,6 +27,7 @@ const FIRST_LOOK_MS = 300;
 const IDLE_AFTER_MS = 300;
 
 let open: Trace | undefined;
+let timesThatFitted: TimeSpan | undefined;
 let saveCount = 0;
 
 /** The queries' code is fetched while the capture is read. */
@@ -79,6 +81,7 @@ const engine = {
     inputs: readonly (File | string)[],
     onProgress: (progress: Progress) => void,
     onPreview?: (queries: Queries) => void,
+    within?: TimeSpan,
   ) {
     const reporter = (phase: Progress['phase']) => throttled((fraction) => onProgress({ phase, fraction }));
     const files: CaptureFile<BrowserLocation>[] = [];
@@ -96,7 +99,7 @@ const engine = {
     // Whatever stops a preview stops the full read too, which says so properly.
     if (onPreview && isSavedLink) await preview(location, onPreview).catch(() => {});
     const timer =
-      onPreview && !isSavedLink
+      onPreview && !isSavedLink && !within
         ? setTimeout(() => void firstLook(first, onPreview).catch(() => {}), FIRST_LOOK_MS)
         : undefined;
     const report = reporter('Reading');
@@ -104,10 +107,19 @@ const engine = {
       if (fraction > 0.5) clearTimeout(timer);
       report(fraction);
     }
-    return opened(
-      loadTrace(files, browserHost, { onProgress: onReading }).finally(() => clearTimeout(timer)),
-    );
+    try {
+      return await opened(loadTrace(files, browserHost, { onProgress: onReading, within }));
+    } catch (error) {
+      const { cause } = error as Error;
+      if (cause instanceof TooLarge && files.length === 1) timesThatFitted = cause.timesRead;
+      throw error;
+    } finally {
+      clearTimeout(timer);
+    }
   },
+
+  /** After `open` was refused for lack of memory: what it had read by then, in the times that `within` takes. */
+  timesThatFitted: () => timesThatFitted,
 
   async openDemo() {
     const { demoTrace } = await import('../demo/index.ts');

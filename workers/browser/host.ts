@@ -4,6 +4,9 @@ import { type HelperApi, helperOver, type Host } from '../host.ts';
 import { Refusal } from '../refusal.ts';
 import { type BrowserLocation, browserSource } from './sources.ts';
 
+/** Only Chromium tells, and only on https and loopback. */
+const USUAL_MEMORY_GIB = 8;
+
 /** A browser keeps blobs outside the page's memory. Chromium has room for a larger one from a stream than from pieces. */
 async function spool(chunks: Chunks): Promise<Blob> {
   const iterator = chunks[Symbol.asyncIterator]();
@@ -32,6 +35,7 @@ export const browserHost: Host<BrowserLocation> = {
   open: browserSource,
   spool,
   cores: navigator.hardwareConcurrency,
+  memoryBytes: ((navigator as { deviceMemory?: number }).deviceMemory ?? USUAL_MEMORY_GIB) * 2 ** 30,
   startHelper() {
     const worker = new Worker(new URL('./helper.worker.ts', import.meta.url), { type: 'module' });
     const died = new Promise<never>((_, reject) => {

@@ -93,6 +93,10 @@ export class ByteTable {
     return this.append(bytesOfNumber(value), 0, 8, tag);
   }
 
+  get byteSize(): number {
+    return this.offsets[this.size] + this.size * 8 + this.slots.byteLength;
+  }
+
   lengthOf(id: number): number {
     return this.offsets[id + 1] - this.offsets[id];
   }

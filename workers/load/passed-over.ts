@@ -2,22 +2,15 @@ import { cached } from '../cached.ts';
 import { messageOf, Refusal } from '../refusal.ts';
 import type { Notice } from '../trace/types.ts';
 import { baseName } from './names.ts';
+import { isOutOfMemory } from './room.ts';
 
 const MAX_LISTED = 5;
 
 export const NO_CAPTURE = 'It is not a capture.';
 
-/** Errors from other threads keep their names, but not their classes. */
-function isOutOfMemory(error: unknown): boolean {
-  return (
-    (error as Error).name === 'RangeError' &&
-    /allocation failed|invalid (typed )?array/i.test(messageOf(error))
-  );
-}
-
 export function refusalFor(name: string, error: unknown): Refusal {
   const cause = isOutOfMemory(error)
-    ? 'It needs more memory than there is. Capture a shorter run.'
+    ? 'It needs more memory than there is. Open less of it, or capture a shorter run.'
     : messageOf(error);
   return new Refusal(`Cannot open ${name}. ${cause}`, { cause: error });
 }

@@ -6,16 +6,22 @@ import { Refusal } from '../refusal.ts';
 import { TraceBuilder } from '../trace/builder.ts';
 import { replay } from '../trace/replay.ts';
 import type { Trace } from '../trace/types.ts';
+import { isOutOfMemory, keepWithin, type Room, tooLarge } from './room.ts';
 import { chunksFrom, type StartUnpacking } from './unpack-apart.ts';
 import { noticeOf, unwrap, type Unwrapped } from './unwrap.ts';
 
-/** Without the last two, the capture is read on this thread alone. */
+export interface Means {
+  readonly room?: Room;
+  /** Without these two, the capture is read on this thread alone. */
+  readonly slicing?: Omit<Slicing, 'source'>;
+  readonly startUnpacking?: StartUnpacking;
+}
+
 export async function readCapture<Location>(
   { place, companions }: Capture<Location>,
   open: (location: Location) => ByteSource,
   onProgress: (fraction: number) => void,
-  slicing?: Omit<Slicing, 'source'>,
-  startUnpacking?: StartUnpacking,
+  { room, slicing, startUnpacking }: Means = {},
 ): Promise<TraceBuilder | Trace> {
   const files = await Promise.all([place, ...companions].map((one) => unwrap(one, open)));
   const [main, ...others] = files;
@@ -35,17 +41,23 @@ export async function readCapture<Location>(
       reportProgress,
     };
   }
+  const builder = new TraceBuilder(room?.within);
   const input: Input = {
-    ...inputOf(main, onProgress),
+    ...inputOf(main, (fraction) => {
+      if (room) keepWithin(room, builder);
+      onProgress(fraction);
+    }),
     slicing: slicing && !main.isPacked ? { ...slicing, source } : undefined,
     companions: others.map((file) => inputOf(file, () => {})),
   };
   try {
     if ('open' in format) return await format.open(input);
-    const builder = new TraceBuilder();
     await format.read(input, builder);
+    if (room) keepWithin(room, builder, true);
     for (const { flaw } of files) if (flaw) builder.notices.addOnce(noticeOf(flaw));
     return builder;
+  } catch (error) {
+    throw error instanceof RangeError && isOutOfMemory(error) ? tooLarge(builder) : error;
   } finally {
     // An importer may leave a stream part read, and a decoder's memory is freed only when it ends.
     for (const stream of streams) await stream[Symbol.asyncIterator]().return?.();

@@ -6,6 +6,7 @@ import type { TraceBuilder } from '../trace/builder.ts';
 import type { Trace } from '../trace/types.ts';
 import type { Recognised } from './gather.ts';
 import { combinable, readCapture } from './read.ts';
+import { type Room, TooLarge } from './room.ts';
 
 const MAX_HELPERS = 12;
 /** About how much a capture grows when it is unpacked. */
@@ -25,6 +26,7 @@ export class Readers<Location> {
   constructor(
     private readonly host: Host<Location>,
     private readonly sliceBytes: number,
+    private readonly room: Room,
   ) {
     this.cores = Math.min(host.cores, MAX_HELPERS);
   }
@@ -32,7 +34,7 @@ export class Readers<Location> {
   /** Reads on this thread, with helpers to share the slices of a large file or to unpack it. */
   readOne(job: Job<Location>, onProgress: (fraction: number) => void): Promise<TraceBuilder | Trace> {
     const { place, file } = job;
-    const { sliceBytes } = this;
+    const { sliceBytes, room } = this;
     const startScanners = (most: number) =>
       this.start(Math.min(most, this.cores - 1)).map(
         (helper) => (slice: SliceJob) => helper.scanSlice(place, slice),
@@ -42,13 +44,11 @@ export class Readers<Location> {
       return () => helper.unpack(place, round);
     };
     const unpacksApart = file.isPacked && this.cores > 1 && weightOf(job) > sliceBytes;
-    return readCapture(
-      job,
-      (location) => this.host.open(location),
-      onProgress,
-      { sliceBytes, startScanners },
-      unpacksApart ? startUnpacking : undefined,
-    );
+    return readCapture(job, (location) => this.host.open(location), onProgress, {
+      room,
+      slicing: { sliceBytes, startScanners },
+      startUnpacking: unpacksApart ? startUnpacking : undefined,
+    });
   }
 
   /** Keeps the order of the jobs. One that fails is left out, unless `onFailure` throws. */
@@ -60,6 +60,7 @@ export class Readers<Location> {
     const total = jobs.reduce((sum, job) => sum + weightOf(job), 0);
     const outcomes = new Map<Job<Location>, ReadFile | { error: unknown }>();
     let done = 0;
+    let bytesLeft = this.room.maxBytes;
     async function run(job: Job<Location>, read: Helper<Location>['readCapture']): Promise<void> {
       let reached = 0;
       function report(fraction: number): void {
@@ -68,10 +69,10 @@ export class Readers<Location> {
         reached = fraction;
       }
       const { name, place, companions } = job;
-      outcomes.set(
-        job,
-        await read({ name, place, companions }, report).catch((error: unknown) => ({ error })),
-      );
+      const outcome = await read({ name, place, companions }, report).catch((error: unknown) => ({ error }));
+      if (!('error' in outcome)) bytesLeft -= ('builder' in outcome ? outcome.builder : outcome).byteSize;
+      if (bytesLeft < 0) throw new TooLarge();
+      outcomes.set(job, outcome);
       report(1);
     }
 

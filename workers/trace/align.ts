@@ -18,6 +18,7 @@ const MAX_LOCAL_GAP_NS = 600e9;
 export interface Settled extends Spans {
   readonly part: Part;
   readonly clock: Clock;
+  readonly byteSize: number;
 }
 
 export type ReadFile = { readonly name: string } & ({ readonly builder: TraceBuilder } | Settled);
@@ -30,7 +31,7 @@ export interface Aligned extends Spans {
 }
 
 export function settled(builder: TraceBuilder): Settled {
-  return { ...settle(builder), part: builder.toPart(), clock: builder.clock };
+  return { ...settle(builder), part: builder.toPart(), clock: builder.clock, byteSize: builder.byteSize };
 }
 
 function shifted({ startNs, endNs }: TimeSpan, byNs: number): TimeSpan {
@@ -45,7 +46,7 @@ function hull(spans: readonly TimeSpan[]): TimeSpan {
 }
 
 /** When the file's data starts on its own clock, if it says. */
-function startOf({ clock: { originNs }, span }: Omit<Settled, 'part'>): bigint | undefined {
+function startOf({ clock: { originNs }, span }: Pick<Settled, 'clock' | 'span'>): bigint | undefined {
   return originNs === undefined ? undefined : originNs + BigInt(Math.round(span.startNs));
 }
 
@@ -104,7 +105,7 @@ function alone(builder: TraceBuilder, { span, extent }: Spans, clock: Clock): Al
   builder.shift(-span.startNs);
   return {
     builder,
-    originNs: startOf({ span, extent, clock }),
+    originNs: startOf({ span, clock }),
     span: shifted(span, -span.startNs),
     extent: shifted(extent, -span.startNs),
   };

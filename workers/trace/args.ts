@@ -48,10 +48,15 @@ export class ArgsWriter {
   private readonly pages: ArgsPage[] = [];
   private readonly keySegments = new Map<string, SegmentId>();
   private readonly recentWords = new Map<string, SegmentId>();
+  private absorbedSegmentBytes = 0;
   private firstRef = 1;
   private records = new Uint8Array(FIRST_ROOM);
   private closedLength = 0;
   private length = 0;
+
+  get byteSize(): number {
+    return this.firstRef + this.closedLength + this.segments.byteSize + this.absorbedSegmentBytes;
+  }
 
   open(): this {
     this.length = this.closedLength;
@@ -172,7 +177,10 @@ export class ArgsWriter {
   absorb(pages: readonly ArgsPage[]): number {
     this.seal();
     const shift = this.firstRef - 1;
-    for (const page of pages) this.append({ ...page, firstRef: this.firstRef });
+    for (const page of pages) {
+      this.append({ ...page, firstRef: this.firstRef });
+      this.absorbedSegmentBytes += page.segments.bytes.length;
+    }
     return shift;
   }
 

@@ -12,6 +12,7 @@ import {
   type MetricTable,
   NO_TRACK,
   type Notice,
+  type TimeSpan,
   type TrackId,
   type TrackSpec,
 } from './types.ts';
@@ -78,6 +79,19 @@ export class TraceBuilder {
     this.memoryCalls,
     this.gpuCalls,
   ];
+
+  /** Given `within`, what lies outside it is dropped: see `trim.ts`. */
+  constructor(readonly within?: TimeSpan) {}
+
+  /** Roughly. */
+  get byteSize(): number {
+    const holders = [...this.allRows, this.args, this.keys, this.labels.names];
+    return holders.reduce((total, { byteSize }) => total + byteSize, 0);
+  }
+
+  get hasRows(): boolean {
+    return this.allRows.some(({ byteSize }) => byteSize > 0);
+  }
 
   range(track: TrackId, startNs: number, durNs: number, label: LabelId, args: ArgsRef = 0, link: Link = 0) {
     this.ranges.add(track, startNs, durNs, label, args, link);

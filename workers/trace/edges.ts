@@ -86,6 +86,11 @@ export class Edges {
     this.follow(times, tracks);
   }
 
+  /** For when rows have moved. The ends still to come get rows of their own. */
+  forgetOpen(): void {
+    for (const state of this.tracks) if (state) state.depth = 0;
+  }
+
   /** Gives every end a row again. */
   reopen(): void {
     for (const { track, timeNs, value, label, args, link, length } of this.rows.takeChunks()) {

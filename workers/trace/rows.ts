@@ -126,6 +126,25 @@ export class Rows {
     release(all.track.buffer);
   }
 
+  /** Puts in the place of each chosen chunk one with only the rows kept, and returns those. */
+  retain(isChosen: (chunk: Chunk) => boolean, keeps: (chunk: Chunk, row: number) => boolean): Chunk[] {
+    return this.chunks.flatMap((chunk, place) => {
+      if (!isChosen(chunk)) return [];
+      const rows: number[] = [];
+      for (let row = 0; row < chunk.length; row++) if (keeps(chunk, row)) rows.push(row);
+      if (rows.length === chunk.length) return chunk;
+      const kept = { ...newChunk(rows.length), length: rows.length };
+      for (const column of COLUMNS) rows.forEach((row, at) => (kept[column][at] = chunk[column][row]));
+      if (chunk === this.current) this.current = newChunk(0);
+      release(chunk.track.buffer);
+      return (this.chunks[place] = kept);
+    });
+  }
+
+  get byteSize(): number {
+    return this.chunks.reduce((total, { length }) => total + length * ROW_BYTES, 0);
+  }
+
   sortByTime(): void {
     this.drainInTimeOrder(({ track, timeNs, value, label, args, link }, row) => {
       this.add(track[row], timeNs[row], value[row], label[row], args[row], link[row]);

@@ -7,6 +7,7 @@ import { addNamedSeries } from './named-series.ts';
 import type { NoticeText } from './notices.ts';
 import { pairEdges } from './pair-edges.ts';
 import type { Chunk } from './rows.ts';
+import { trimPaired } from './trim.ts';
 import type { TimeSpan } from './types.ts';
 
 export const UNFINISHED_RANGE: NoticeText = {
@@ -104,6 +105,7 @@ export function settle(builder: TraceBuilder): Spans {
   const { clock, notices } = builder;
   for (const derive of [addNamedSeries, addFrames, trackLocks, trackAllocations]) derive(builder);
   const lastOtherNs = Math.max(pairEdges(builder), clock.stopNs ?? -Infinity);
+  trimPaired(builder);
   const bounds = new Bounds(clock.zeroStampNs ?? NaN);
   for (const chunk of builder.ranges.chunks) bounds.include(chunk, true);
   for (const chunk of builder.samples.chunks) bounds.include(chunk, false);
@@ -122,6 +124,11 @@ export function settle(builder: TraceBuilder): Spans {
   for (const chunk of bounds.flawed) repairDurations(builder, chunk, endNs);
 
   const extent = { startNs, endNs };
+  const { within } = builder;
+  if (within && within.startNs < endNs && within.endNs > startNs) {
+    const span = { startNs: Math.max(within.startNs, startNs), endNs: Math.min(within.endNs, endNs) };
+    return { span, extent };
+  }
   if (bounds.zerosAreStray()) {
     notices.add(ZERO_STAMP, bounds.zeroCount);
     return { span: { startNs: bounds.startNs, endNs }, extent };

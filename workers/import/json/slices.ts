@@ -3,6 +3,8 @@
 import type { ByteSource, Chunks } from '../../bytes/source.ts';
 import { giveWay } from '../../give-way.ts';
 import { type Part, TraceBuilder } from '../../trace/builder.ts';
+import { trimRead } from '../../trace/trim.ts';
+import type { TimeSpan } from '../../trace/types.ts';
 import type { Slicing } from '../format.ts';
 import type { JsonDialect } from './dialect.ts';
 import { type Place, Walker, type WalkReport } from './walker.ts';
@@ -17,6 +19,7 @@ export interface SliceJob {
   readonly start: number;
   readonly end: number;
   readonly from: Place | 'anywhere';
+  readonly within?: TimeSpan;
 }
 
 export interface Stretch {
@@ -45,14 +48,19 @@ export async function scanSlice(
   source: ByteSource,
   job: SliceJob,
 ): Promise<SliceResult> {
-  const builder = new TraceBuilder();
+  const builder = new TraceBuilder(job.within);
   const stretch = await scanStretch(
     dialect,
     source.chunks(job.start, job.end + OVERHANG_BYTES),
     job,
     builder,
   );
-  return { ...stretch, part: builder.toPart() };
+  trimRead(builder, true);
+  // A slice with no events left has no use for its names and arguments either.
+  const isSpent = job.within && !builder.hasRows;
+  const { notices } = builder;
+  const part = isSpent ? { ...new TraceBuilder().toPart(), notices: notices.list() } : builder.toPart();
+  return { ...stretch, part };
 }
 
 /** A stream that is always ready would keep this thread from hearing that a helper is free. */
@@ -103,6 +111,7 @@ export async function scanInSlices(
       start,
       end: start + sliceBytes,
       from: i ? 'anywhere' : 'outside',
+      within: builder.within,
     };
   });
   const results = runAll(jobs, [

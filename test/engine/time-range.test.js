@@ -1,0 +1,88 @@
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, describe, expect, test } from 'vitest';
+import { writeCompact } from '../../bench/traces/compact.ts';
+import { writeKineto } from '../../bench/traces/kineto.ts';
+import { writePerfetto } from '../../bench/traces/perfetto.ts';
+import { writeTracy } from '../../bench/traces/tracy.ts';
+import { noticesOf, open, openAll, pathOf, X } from '../support/open.js';
+
+const folder = mkdtempSync(join(tmpdir(), 'rangescope-range-'));
+afterAll(() => rmSync(folder, { recursive: true }));
+
+function generated(write, eventCount) {
+  write(join(folder, 'capture'), eventCount);
+  return readFileSync(join(folder, 'capture'));
+}
+
+/** The recorded ranges that overlap a span, with times from its start. */
+function rangesIn(trace, { startNs, endNs }) {
+  const { ranges, labels, args } = trace;
+  return trace.tracks
+    .filter(({ content, derived }) => content === 'ranges' && !derived)
+    .flatMap(({ id, firstRow, rowCount }) =>
+      Array.from({ length: rowCount }, (_, i) => firstRow + i)
+        .filter((row) => ranges.startNs[row] <= endNs && ranges.startNs[row] + ranges.durNs[row] >= startNs)
+        .map((row) => [
+          pathOf(trace, id),
+          ranges.startNs[row] - startNs,
+          ranges.durNs[row],
+          labels.nameOf(ranges.label[row]),
+          args.decode(ranges.args[row]),
+        ]),
+    )
+    .map((range) => JSON.stringify(range))
+    .sort((a, b) => (a < b ? -1 : 1));
+}
+
+describe.each([
+  ['begins and ends', writeCompact, 40_000, { chunkBytes: 1 << 16 }],
+  ['begins and ends, in slices', writeCompact, 40_000, { sliceBytes: 1 << 17 }],
+  ["PyTorch's events, in slices", writeKineto, 10_000, { sliceBytes: 1 << 17 }],
+  ['Perfetto', writePerfetto, 40_000, { chunkBytes: 1 << 14 }],
+  ['Tracy', writeTracy, 40_000, {}],
+])('%s', (_, write, eventCount, options) => {
+  test('too many for the memory are refused, and a time range of them opens whole', async () => {
+    const bytes = generated(write, eventCount);
+    const refusal = await open(bytes, { ...options, memoryBytes: eventCount * 20 }).catch((error) => error);
+    expect(refusal.message).toMatch(/^Cannot open file0\. It needs more memory/);
+    const { startNs, endNs } = refusal.cause.timesRead;
+    const [fromNs, toNs] = [0.5, 0.6].map((share) => Math.round((endNs - startNs) * share));
+    const part = await open(bytes, {
+      ...options,
+      within: { startNs: startNs + fromNs, endNs: startNs + toNs },
+    });
+    const whole = await open(bytes, options);
+
+    const shiftNs = part.originNs === undefined ? 0 : Number(part.originNs - whole.originNs);
+    const inWhole =
+      part.originNs === undefined
+        ? { startNs: fromNs, endNs: toNs }
+        : { startNs: part.span.startNs + shiftNs, endNs: part.span.endNs + shiftNs };
+    const wanted = rangesIn(whole, inWhole);
+    expect(part.span.endNs - part.span.startNs).toBe(toNs - fromNs);
+    expect(wanted.length).toBeGreaterThan(20);
+    expect(rangesIn(part, part.span)).toEqual(wanted);
+    expect(rangesIn(part, part.extent)).toHaveLength(wanted.length);
+    expect(noticesOf(part)).toEqual({ ...noticesOf(whole), 'time-range': 1 });
+  });
+});
+
+test('a time range fits where the whole does not', async () => {
+  const bytes = generated(writeCompact, 100_000);
+  const options = { sliceBytes: 1 << 17, memoryBytes: 1e6 };
+  const { startNs, endNs } = (await open(bytes, options).catch((error) => error)).cause.timesRead;
+  const part = await open(bytes, {
+    ...options,
+    within: { startNs: endNs, endNs: endNs + (endNs - startNs) / 2 },
+  });
+  expect(part.ranges.label.length).toBeGreaterThan(5000);
+});
+
+test('files that fit one by one may be too many together', async () => {
+  const file = Array.from({ length: 1000 }, (_, i) => X('a', i, 1));
+  const options = { memoryBytes: 100_000 };
+  expect((await open(file, options)).ranges.label).toHaveLength(1000);
+  await expect(openAll([file, file], options)).rejects.toThrow(/^Cannot open .*needs more memory/);
+});

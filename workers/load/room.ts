@@ -1,0 +1,47 @@
+import { Refusal } from '../refusal.ts';
+import type { TraceBuilder } from '../trace/builder.ts';
+import { trimRead } from '../trace/trim.ts';
+import type { TimeSpan } from '../trace/types.ts';
+
+/** How much of a capture may be read. */
+export interface Room {
+  readonly maxBytes: number;
+  /** In the file's own times, as `TooLarge` gives them. */
+  readonly within?: TimeSpan;
+}
+
+export class TooLarge extends Refusal {
+  override name = 'TooLarge';
+
+  /** `timesRead` is what the events that fitted cover. */
+  constructor(readonly timesRead?: TimeSpan) {
+    super('It needs more memory than there is.');
+  }
+}
+
+/** Errors from other threads keep their names, but not their classes. */
+export function isOutOfMemory(error: unknown): boolean {
+  const { name, message } = error as Error;
+  const isFailedAllocation = /allocation failed|invalid (typed )?array|maximum size exceeded/i.test(message);
+  return name === 'TooLarge' || (name === 'RangeError' && isFailedAllocation);
+}
+
+export function tooLarge({ ranges, edges, asyncEdges, samples, clock }: TraceBuilder): TooLarge {
+  let [startNs, endNs] = [Infinity, -Infinity];
+  for (const { timeNs, length } of [ranges, edges.rows, asyncEdges, samples].flatMap(
+    ({ chunks }) => chunks,
+  )) {
+    for (const time of timeNs.subarray(0, length)) {
+      if (time === clock.zeroStampNs) continue;
+      startNs = Math.min(startNs, time);
+      endNs = Math.max(endNs, time);
+    }
+  }
+  return new TooLarge(startNs < endNs ? { startNs, endNs } : undefined);
+}
+
+/** Call it now and then while a builder fills. The system would sooner end the page than refuse it memory. */
+export function keepWithin({ maxBytes }: Room, builder: TraceBuilder, isOver = false): void {
+  trimRead(builder, isOver);
+  if (builder.byteSize > maxBytes) throw tooLarge(builder);
+}

@@ -1,0 +1,51 @@
+// A capture that is too large for memory is read again for one time range, and the rest is dropped as it comes.
+import type { TraceBuilder } from './builder.ts';
+import { CLOSED, CLOSED_BY_NAME } from './links.ts';
+import type { NoticeText } from './notices.ts';
+import type { Chunk, Rows } from './rows.ts';
+import type { TimeSpan } from './types.ts';
+
+const TIME_RANGE: NoticeText = {
+  code: 'time-range',
+  message: 'Only a time range of the capture was loaded. Ranges that reach into it are whole.',
+};
+
+/** Chunks that hold nothing more to drop. */
+const trimmed = new WeakSet<Chunk>();
+
+function overlaps({ timeNs, value }: Chunk, row: number, { startNs, endNs }: TimeSpan): boolean {
+  return timeNs[row] <= endNs && !(timeNs[row] + Math.max(value[row], 0) < startNs);
+}
+
+function isInside({ timeNs }: Chunk, row: number, { startNs, endNs }: TimeSpan): boolean {
+  return timeNs[row] >= startNs && timeNs[row] <= endNs;
+}
+
+/** Until the reading `isOver`, a chunk that is being filled, or whose ranges await their ends, stays as it is. */
+export function trimRead({ within, ranges, flowPoints, edges }: TraceBuilder, isOver: boolean): void {
+  if (!within) return;
+  function retain(rows: Rows, keeps: (chunk: Chunk, row: number) => boolean): boolean {
+    const isReady = (chunk: Chunk) =>
+      !trimmed.has(chunk) && (isOver || (chunk !== rows.chunks.at(-1) && !chunk.value.includes(NaN)));
+    const made = rows.retain(isReady, keeps);
+    for (const chunk of made) trimmed.add(chunk);
+    return made.length > 0;
+  }
+  const isPaired = ({ link }: Chunk, row: number) => link[row] === CLOSED || link[row] === CLOSED_BY_NAME;
+  retain(ranges, (chunk, row) => overlaps(chunk, row, within));
+  retain(flowPoints, (chunk, row) => isInside(chunk, row, within));
+  if (retain(edges.rows, (chunk, row) => !isPaired(chunk, row) || overlaps(chunk, row, within)))
+    edges.forgetOpen();
+}
+
+/** For when every range has its end. Tracks that are worked out from all that came before stay whole. */
+export function trimPaired(builder: TraceBuilder): void {
+  const { within, tracks, ranges, samples, flowPoints, notices } = builder;
+  if (!within) return;
+  const staysWhole = tracks.specs.map(({ derived, cumulative }) => derived === true || cumulative === true);
+  const all = () => true;
+  ranges.retain(all, (chunk, row) => staysWhole[chunk.track[row]] || overlaps(chunk, row, within));
+  samples.retain(all, (chunk, row) => staysWhole[chunk.track[row]] || isInside(chunk, row, within));
+  flowPoints.retain(all, (chunk, row) => isInside(chunk, row, within));
+  notices.add(TIME_RANGE);
+}
