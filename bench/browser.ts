@@ -11,6 +11,7 @@ import { CHROMIUM_FLAGS, chromiumPath } from '../scripts/chromium.ts';
 import { untilIdle } from './processes.ts';
 import { probeScript, type Viewer } from './viewers.ts';
 
+export const SITE = 'dist/web';
 export const VIEWPORT = { width: 1600, height: 1000 };
 
 /** Uses a viewer's empty page in a fresh browser with no GPU, serving it from `folder` on loopback. */

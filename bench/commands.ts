@@ -17,17 +17,7 @@ function timeOf(args: readonly string[]): number {
 
 await printMedians('Milliseconds', async (files) => {
   const commands = {
-    ...Object.fromEntries(
-      ['summary', 'stats', 'flame', 'gpu', 'ranks'].map((name) => [name, [name, ...files]]),
-    ),
-    search: ['search', 'gemm', ...files],
-    compare: ['compare', files[0], files.at(-1)!],
-    ...Object.fromEntries(
-      ['.rscope', '.json', '.csv', '.parquet'].map((ending) => [
-        `convert to ${ending}`,
-        ['convert', ...files, '-o', join(scratch, `out${ending}`)],
-      ]),
-    ),
+    convert: ['convert', ...files, '-o', join(scratch, 'saved.rscope')],
   };
   return Object.fromEntries(Object.entries(commands).map(([name, args]) => [name, [timeOf(args)]]));
 });

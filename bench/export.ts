@@ -1,4 +1,4 @@
-// Times each export of some captures, on the command line and in the page: tsx bench/export.ts FILE...
+// Times each export of some captures, on the command line and in the page: tsx bench/export.ts INPUT...
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
@@ -9,9 +9,9 @@ import { chromium } from '@playwright/test';
 import { median } from 'd3';
 import { CHROMIUM_FLAGS, chromiumPath } from '../scripts/chromium.ts';
 import { tableLines } from '../src/reports/text-table.ts';
+import { CLI, fileFor } from './files.ts';
 import { watchMemory } from './processes.ts';
 
-const CLI = 'dist/cli/main.js';
 const BUTTONS = {
   '.json': 'Trace Event JSON',
   '.json.gz': 'Gzipped JSON',
@@ -19,7 +19,7 @@ const BUTTONS = {
   '.parquet': 'Parquet',
 };
 
-const { values: options, positionals: files } = parseArgs({
+const { values: options, positionals: inputs } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: 'string', default: '3' }, only: { type: 'string' } },
 });
@@ -91,7 +91,8 @@ async function inPage(file: string): Promise<void> {
 }
 
 try {
-  for (const file of files) {
+  for (const input of inputs) {
+    const file = await fileFor(input);
     if (options.only !== 'page') await onCommandLine(file);
     if (options.only !== 'cli') await inPage(file);
   }

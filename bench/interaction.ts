@@ -1,7 +1,7 @@
 // Times moving about in an open capture, with all its tracks expanded: tsx bench/interaction.ts INPUT...
 import type { Page } from '@playwright/test';
 import { max, quantile } from 'd3';
-import { VIEWPORT, withPage } from './browser.ts';
+import { SITE, VIEWPORT, withPage } from './browser.ts';
 import { holdKey, keepSending, open, pointAtTracks, STALL_WATCH } from './measure.ts';
 import { type Figures, printMedians } from './medians.ts';
 import { RANGESCOPE } from './viewers.ts';
@@ -90,5 +90,5 @@ async function figuresFor(page: Page, files: readonly string[]): Promise<Figures
 }
 
 await printMedians('Milliseconds: p95 frame / to full detail / longest task', (files) =>
-  withPage(RANGESCOPE, 'dist/web', (page) => figuresFor(page, files)),
+  withPage(RANGESCOPE, SITE, (page) => figuresFor(page, files)),
 );

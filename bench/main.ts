@@ -4,11 +4,10 @@ import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { median, sum } from 'd3';
 import { tableLines } from '../src/reports/text-table.ts';
+import { SITE } from './browser.ts';
 import { filesFor } from './files.ts';
 import { gunzipMs, type Measurement, measure } from './measure.ts';
 import { PERFETTO_V47, RANGESCOPE, SPEEDSCOPE } from './viewers.ts';
-
-const SITE = 'dist/web';
 
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,

@@ -1,7 +1,7 @@
 // Times each question as a user asks it: from the key or the click until the answer is in the page.
 import type { Page } from '@playwright/test';
 import { quantile } from 'd3';
-import { withPage } from './browser.ts';
+import { SITE, withPage } from './browser.ts';
 import { open, STALL_WATCH, zoomFrameTimes } from './measure.ts';
 import { type Figures, printMedians } from './medians.ts';
 import { RANGESCOPE } from './viewers.ts';
@@ -77,5 +77,5 @@ async function figuresFor(page: Page, files: readonly string[]): Promise<Figures
 }
 
 await printMedians('Milliseconds to the answer / that drawing had to wait', (files) =>
-  withPage(RANGESCOPE, 'dist/web', (page) => figuresFor(page, files)),
+  withPage(RANGESCOPE, SITE, (page) => figuresFor(page, files)),
 );

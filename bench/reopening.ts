@@ -1,6 +1,6 @@
 // Checks that opening captures in turn does not grow memory: tsx bench/reopening.ts INPUT...
 import type { Page } from '@playwright/test';
-import { withPage } from './browser.ts';
+import { SITE, withPage } from './browser.ts';
 import { type Figures, printMedians } from './medians.ts';
 import { residentMb, untilIdle } from './processes.ts';
 import { RANGESCOPE } from './viewers.ts';
@@ -22,5 +22,5 @@ async function figuresFor(page: Page, files: readonly string[]): Promise<Figures
 }
 
 await printMedians('MB above the idle browser', (files) =>
-  withPage(RANGESCOPE, 'dist/web', (page) => figuresFor(page, files)),
+  withPage(RANGESCOPE, SITE, (page) => figuresFor(page, files)),
 );
