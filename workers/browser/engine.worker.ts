@@ -6,7 +6,7 @@ import type { SaveOptions } from '../export/repack.ts';
 import { type CaptureFile, loadTrace } from '../load.ts';
 import { firstLookAt } from '../load/first-look.ts';
 import { TooLarge } from '../load/room.ts';
-import type { Queries } from '../query/queries.ts';
+import { type Queries, queriesOn } from '../query/queries.ts';
 import { SAVED_MARK } from '../saved/mark.ts';
 import type { TimeSpan, Trace } from '../trace/types.ts';
 import { fileAt } from './download.ts';
@@ -30,9 +30,7 @@ let open: Trace | undefined;
 let timesThatFitted: TimeSpan | undefined;
 let saveCount = 0;
 
-/** The queries' code is fetched while the capture is read. */
-async function opened(reading: Promise<Trace>) {
-  const [trace, { queriesOn }] = await Promise.all([reading, import('../query/queries.ts')]);
+function opened(trace: Trace) {
   open = trace;
   const queries = queriesOn(trace, (shifted) => (open = shifted));
   setTimeout(() => void queries.prepare(), IDLE_AFTER_MS);
@@ -51,10 +49,7 @@ async function firstLook(
   file: CaptureFile<BrowserLocation>,
   onPreview: (queries: Queries) => void,
 ): Promise<void> {
-  const [trace, { queriesOn }] = await Promise.all([
-    firstLookAt(file, browserHost),
-    import('../query/queries.ts'),
-  ]);
+  const trace = await firstLookAt(file, browserHost);
   if (trace.tracks.length > 0 && !open) onPreview(proxy(queriesOn(trace)));
 }
 
@@ -108,7 +103,7 @@ const engine = {
       report(fraction);
     }
     try {
-      return await opened(loadTrace(files, browserHost, { onProgress: onReading, within }));
+      return opened(await loadTrace(files, browserHost, { onProgress: onReading, within }));
     } catch (error) {
       const { cause } = error as Error;
       if (cause instanceof TooLarge && files.length === 1) timesThatFitted = cause.timesRead;
@@ -123,7 +118,7 @@ const engine = {
 
   async openDemo() {
     const { demoTrace } = await import('../demo/index.ts');
-    return opened(demoTrace());
+    return opened(await demoTrace());
   },
 
   save: (options: SaveOptions, onProgress: Report) =>
