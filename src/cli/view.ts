@@ -25,5 +25,5 @@ export async function runViewer(
   process.stdout.write(`${site}${query}\n`);
   process.stderr.write('Rangescope is running at that address. Press Ctrl+C to stop it.\n');
   // A machine with no browser is fine: the address is printed.
-  if (options.open) (await open(site + query)).once('error', () => {});
+  if (options.open) await open(site + query).catch(() => {});
 }

@@ -1,10 +1,7 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { compile, compilerTakes, lacks, lacksCompiler, recordWell, story, succeeds } from './support.js';
+import { compile, lacksOpenAcc, recordWell, story } from './support.js';
 
-const hasGccOpenAcc = () =>
-  compilerTakes('-fopenacc') && succeeds('cc', '-E', '-include', 'acc_prof.h', '-xc', '/dev/null');
-
-describe.skipIf(lacksCompiler() || lacks("GCC's OpenACC", hasGccOpenAcc()))('OpenACC', () => {
+describe.skipIf(lacksOpenAcc())('OpenACC', () => {
   let runtime;
   beforeAll(() => {
     runtime = compile('acc-runtime');

@@ -43,6 +43,13 @@ export function compilerTakes(flag) {
   return succeeds('cc', flag, source, '-o', program) && succeeds('setarch', '-R', program);
 }
 
+export const lacksOpenAcc = () =>
+  lacksCompiler() ||
+  lacks(
+    "GCC's OpenACC",
+    compilerTakes('-fopenacc') && succeeds('cc', '-E', '-include', 'acc_prof.h', '-xc', '/dev/null'),
+  );
+
 export function compile(client, ...flags) {
   const program = newPath(`-${client}`);
   const source = join(CLIENTS, `${client}.c`);

@@ -8,10 +8,10 @@ import { text } from 'node:stream/consumers';
 export const CLI = resolve('dist/cli/main.js');
 
 /** Each run keeps shares in a folder of its own, never the user's, and knows no token unless given one. */
-function spawnCli(args, options) {
+function spawnCli(args, { script = CLI, ...options } = {}) {
   const storage = scratchFolder();
-  const env = { ...process.env, RANGESCOPE_STORAGE: storage.path, RANGESCOPE_TOKEN: '', ...options?.env };
-  return spawn(process.execPath, [CLI, ...args], { ...options, env }).once('exit', storage.remove);
+  const env = { ...process.env, RANGESCOPE_STORAGE: storage.path, RANGESCOPE_TOKEN: '', ...options.env };
+  return spawn(process.execPath, [script, ...args], { ...options, env }).once('exit', storage.remove);
 }
 
 /** Runs the built command line to its end. */
@@ -26,8 +26,8 @@ export async function run(args, options) {
 }
 
 /** Starts a command that prints an address and keeps running. */
-export async function start(args, env) {
-  const child = spawnCli(args, { env });
+export async function start(args, env, script) {
+  const child = spawnCli(args, { env, script });
   const closed = once(child, 'close');
   let stderr = '';
   child.stderr.on('data', (chunk) => (stderr += chunk));

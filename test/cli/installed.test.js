@@ -1,0 +1,88 @@
+// .ci/installed names real installations in RANGESCOPE_INSTALLED. Otherwise a copy of the package's files stands in.
+import { cpSync, readFileSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
+import manifest from '../../package.json';
+import { compile, ENV, lacksOpenAcc } from '../recorder/support.js';
+import { tar, zip, zstdFrame } from '../support/archives.js';
+import { run, scratchFolder, start } from '../support/cli.js';
+import { makeDatabase } from '../support/nsight.js';
+import { X } from '../support/open.js';
+
+const scratch = scratchFolder();
+afterAll(scratch.remove);
+const at = (name) => join(scratch.path, name);
+
+function copyOfPackage() {
+  for (const path of ['package.json', ...manifest.files])
+    cpSync(path, at(`package/${path}`), { recursive: true });
+  return at(`package/${manifest.bin.rangescope}`);
+}
+
+const COMMANDS = process.env.RANGESCOPE_INSTALLED?.split(delimiter) ?? [copyOfPackage()];
+
+const traceOf = (name) => JSON.stringify([X(name, 0, 5)]);
+const trace = scratch.write('run.json', traceOf('step'));
+const NEEDING_LIBRARIES = {
+  'a.zip': await zip({ 'a.json': traceOf('zip') }),
+  'b.json.zst': zstdFrame(traceOf('zstd')),
+  'c.tar.gz': gzipSync(await tar({ 'c.json': traceOf('tar') })),
+  'd.nvvp': await makeDatabase({
+    StringTable: [{ _id_: 1, value: '_Z3addPfi' }],
+    CUPTI_ACTIVITY_KIND_KERNEL: [{ start: 1, end: 2, deviceId: 0, contextId: 1, streamId: 7, name: 1 }],
+  }),
+};
+const packed = Object.entries(NEEDING_LIBRARIES).map(([name, bytes]) => scratch.write(name, bytes));
+
+test('the package depends on nothing', () => {
+  expect(manifest.dependencies).toBeUndefined();
+});
+
+describe.each(COMMANDS)('%s', (script) => {
+  const options = { script, cwd: scratch.path, env: ENV };
+  async function namesIn(...inputs) {
+    const { stdout, stderr, status } = await run(['stats', ...inputs, '--json'], options);
+    expect(status, stderr).toBe(0);
+    return JSON.parse(stdout).names.map(({ name }) => name);
+  }
+  async function started(...args) {
+    const server = await start([...args, '--port', '0'], { PATH: '' }, script);
+    onTestFinished(() => server.stopAndWait());
+    return server;
+  }
+
+  test('reads the formats that need a library', async () => {
+    expect((await namesIn(...packed)).toSorted()).toEqual(['add(float*, int)', 'tar', 'zip', 'zstd']);
+  });
+
+  test.each([
+    ['out.parquet', /^PAR1/],
+    ['out.html', /^<!doctype html>/],
+  ])('writes %s', async (name, start) => {
+    expect((await run(['convert', trace, '-o', name], options)).status).toBe(0);
+    expect(readFileSync(at(name), 'latin1').slice(0, 20)).toMatch(start);
+  });
+
+  test('serves the viewer with a file open, even with no browser to open', async () => {
+    const viewer = await started(trace);
+    const [, page] = /src="([^"]+\.js)"/.exec(await (await fetch(viewer.url)).text());
+    expect((await fetch(new URL(page, viewer.url))).headers.get('content-type')).toContain('javascript');
+    expect(await namesIn(viewer.url)).toEqual(['step']);
+    expect(await viewer.stopAndWait()).toBe(0);
+  });
+
+  test('keeps a share', async () => {
+    const { url } = await started('serve');
+    const { stdout } = await run(['share', trace, '--server', url], options);
+    expect(await namesIn(stdout.trim())).toEqual(['step']);
+  });
+
+  test.skipIf(lacksOpenAcc())('records', async () => {
+    await run(
+      ['record', '-o', 'run.jsonl', '--', compile('saxpy', '-fopenacc', '-foffload=disable')],
+      options,
+    );
+    expect(await namesIn('run.jsonl')).toContain('compute construct');
+  });
+});
