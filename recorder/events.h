@@ -22,6 +22,3 @@ int event_pop(Id domain);
 
 Id event_start(const Event *event);
 void event_end(Id range);
-
-#define WARN_OF_STRUCTURED_PAYLOADS() \
-  WARN_ONCE("Structured payloads were left out; the ranges and marks that carry them were kept.")

@@ -57,7 +57,7 @@ typedef struct {
   uint32_t category;
   int32_t color_type;
   uint32_t color;
-  int32_t payload_type, reserved;
+  int32_t payload_type, payload_count;
   Payload payload;
   int32_t message_type;
   Message message;
@@ -75,8 +75,14 @@ typedef struct {
 enum { EXTENSION_PAYLOADS = 2, PAYLOADS_COMPATIBILITY = 0x0104 };
 enum { EXTENSION_COUNTERS = 4, COUNTERS_COMPATIBILITY = 0x0102 };
 enum { SAMPLE_ZERO, SAMPLE_UNCHANGED };
-enum { SCHEMA_STATIC = 1, SCHEMA_HAS_SIZE = 1 << 6, SCHEMA_HAS_PACKING = 1 << 7, SCHEMA_HAS_ID = 1 << 8 };
-enum { ENTRY_HIDDEN = 1 << 9 };
+#define PAYLOAD_STRUCTURED 0xdfbd0009u  // The payload points to `payload_count` of PayloadData
+enum { SCHEMA_STATIC = 1, SCHEMA_DYNAMIC };
+enum { SCHEMA_HAS_SIZE = 1 << 6, SCHEMA_HAS_PACKING = 1 << 7, SCHEMA_HAS_ID = 1 << 8 };
+enum { ENTRY_POINTER = 1 << 1, ENTRY_RELATIVE = 3 << 2, ENTRY_DEEP_COPY = 1 << 8, ENTRY_HIDDEN = 1 << 9 };
+enum { ENTRY_ARRAY = 7 << 4, ARRAY_FIXED = 1 << 4, ARRAY_ZERO_ENDED = 2 << 4 };
+enum { ENTRY_NAME = 1 << 10, ENTRY_TIME = 2 << 10, ENTRY_COUNTER = 4 << 12 };
+enum { TYPE_ADDRESS = 23, TYPE_CATEGORY = 68, TYPE_COLOR, TYPE_SCOPE };
+enum { TYPE_STRING = 75, TYPE_UTF8, TYPE_REGISTERED_STRING = 80 };
 enum { SEMANTICS_TIME = 2 };
 enum { TIME_FROM_TOOL = 1, TIME_MONOTONIC = 14 };
 enum { FIRST_STATIC_ID = 1 << 24 };
@@ -121,6 +127,12 @@ typedef struct {
   const int64_t *times;
   size_t times_bytes;
 } CounterBatch;
+
+typedef struct {
+  Id schema;
+  size_t size;  // SIZE_MAX if the program does not say
+  const char *bytes;
+} PayloadData;
 
 typedef struct {
   uint64_t flags, type;

@@ -1,33 +1,37 @@
-// NVTX's counters, and enough of its payloads to read counter groups and keep the stacks balanced.
+// NVTX's counters, and enough of its payloads to read counter groups and events' names.
 // The callbacks here declare only the arguments that they read.
 #include "counters.h"
 #include "events.h"
+#include "payloads.h"
 #include "schemas.h"
 
-static Event event_without_payload(Id domain) {
-  WARN_OF_STRUCTURED_PAYLOADS();
-  return (Event){.domain = domain};
+static Event event_of(Id domain, const PayloadData *payloads, size_t count) {
+  return (Event){.domain = domain, .name = name_in_payloads(domain, payloads, count, (Text){0})};
 }
 
-static void mark(Id domain) {
-  Event event = event_without_payload(domain);
+static void mark(Id domain, const PayloadData *payloads, size_t count) {
+  Event event = event_of(domain, payloads, count);
   event_mark(&event);
 }
 
-static int push(Id domain) {
-  Event event = event_without_payload(domain);
+static int push(Id domain, const PayloadData *payloads, size_t count) {
+  Event event = event_of(domain, payloads, count);
   return event_push(&event);
 }
 
-static int pop(Id domain) { return event_pop(event_without_payload(domain).domain); }
+static int pop(Id domain) {
+  warn_of_structured_payloads();
+  return event_pop(domain);
+}
 
-static Id start(Id domain) {
-  Event event = event_without_payload(domain);
+static Id start(Id domain, const PayloadData *payloads, size_t count) {
+  Event event = event_of(domain, payloads, count);
   return event_start(&event);
 }
 
 static void end(Id domain, Id range) {
-  event_without_payload(domain);
+  (void)domain;
+  warn_of_structured_payloads();
   event_end(range);
 }
 

@@ -1,6 +1,7 @@
 // NVTX's CORE and CORE2 modules.
 #include "definitions.h"
 #include "events.h"
+#include "payloads.h"
 
 static Event event_of(Id domain, const EventAttributes *attributes) {
   if (!attributes) return (Event){.domain = domain};
@@ -9,8 +10,12 @@ static Event event_of(Id domain, const EventAttributes *attributes) {
     WARN_ONCE("Event attributes smaller than NVTX's own were left out; their events were kept.");
     return (Event){.domain = domain};
   }
-  if ((uint32_t)attributes->payload_type > PAYLOAD_FLOAT) WARN_OF_STRUCTURED_PAYLOADS();
-  return (Event){domain, text_of(attributes->message_type, attributes->message), attributes, NULL};
+  Text name = text_of(attributes->message_type, attributes->message);
+  if ((uint32_t)attributes->payload_type == PAYLOAD_STRUCTURED && attributes->payload_count > 0)
+    name = name_in_payloads(domain, (const PayloadData *)attributes->payload.uint64,
+                            (size_t)attributes->payload_count, name);
+  else if ((uint32_t)attributes->payload_type > PAYLOAD_FLOAT) warn_of_structured_payloads();
+  return (Event){domain, name, attributes, NULL};
 }
 
 // The four forms of a call: in a domain, with attributes, narrow and wide. `result` is `return` or nothing.

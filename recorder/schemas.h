@@ -1,4 +1,4 @@
-// Where the numbers are in a counter's sample.
+// Where the numbers are in a counter's sample, and where the name is in an event's payload.
 #pragma once
 #include "registry.h"
 #include "writer.h"
@@ -16,9 +16,15 @@ typedef struct {
   char *name;
 } Field;
 
+typedef struct {
+  enum { NO_NAME, NAME_IN_PLACE, NAME_POINTED_TO, NAME_REGISTERED } form;
+  size_t offset, most_bytes;
+} NameField;
+
 // Only a flat structure of numbers has fields.
 typedef struct {
   Registered registered;
+  NameField name;
   size_t bytes, field_count;
   Field fields[];
 } Schema;

@@ -158,14 +158,22 @@ void *reallocate(void *memory, size_t bytes) {
   return memory;
 }
 
-Text text_of(int type, Message message) {
-  if (!message.narrow || type < MESSAGE_NARROW || type > MESSAGE_REGISTERED) return (Text){0};
-  size_t bytes = type == MESSAGE_NARROW ? strlen(message.narrow)
-                 : type == MESSAGE_WIDE ? wcslen(message.wide) * sizeof(wchar_t)
-                                        : 0;
+static Text cut_to_limit(int type, Message message, size_t bytes) {
   if (bytes > MAX_TEXT_BYTES) {
     WARN_ONCE("A text longer than 1 MiB was cut to that length.");
     bytes = MAX_TEXT_BYTES;
   }
   return (Text){type, message, bytes};
+}
+
+Text text_of(int type, Message message) {
+  if (!message.narrow || type < MESSAGE_NARROW || type > MESSAGE_REGISTERED) return (Text){0};
+  size_t bytes = type == MESSAGE_NARROW ? strlen(message.narrow)
+                 : type == MESSAGE_WIDE ? wcslen(message.wide) * sizeof(wchar_t)
+                                        : 0;
+  return cut_to_limit(type, message, bytes);
+}
+
+Text narrow_within(const char *text, size_t most_bytes) {
+  return text ? cut_to_limit(MESSAGE_NARROW, (Message){.narrow = text}, strnlen(text, most_bytes)) : (Text){0};
 }

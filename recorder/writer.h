@@ -41,6 +41,8 @@ void record_warning(const char *text);
 void *reallocate(void *memory, size_t bytes);
 
 Text text_of(int type, Message message);
+// For text that need not end in a zero.
+Text narrow_within(const char *text, size_t most_bytes);
 static inline Text narrow(const char *text) { return text_of(MESSAGE_NARROW, (Message){.narrow = text}); }
 static inline Text wide(const wchar_t *text) { return text_of(MESSAGE_WIDE, (Message){.wide = text}); }
 

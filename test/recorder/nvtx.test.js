@@ -158,6 +158,20 @@ describe.skipIf(NO_NVTX)('extensions', () => {
     expect(capture.stderr.match(/Structured payloads were left out/g)).toHaveLength(1);
   });
 
+  test('an event takes its name from the last structured payload that has one', async () => {
+    expect(story(await recordWell([client, 'named']), ({ ev }) => ev !== 'log')).toEqual([
+      'push registered',
+      'pop',
+      'rangeStart fixed',
+      'rangeEnd',
+      'mark pointed to',
+      'mark cut',
+      'mark fixed',
+      'mark',
+      'mark',
+    ]);
+  });
+
   test('what cannot be recorded is reported', async () => {
     const { of } = await recordWell([client, 'unread']);
     expect(of('counter')).toEqual([]);

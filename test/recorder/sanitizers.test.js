@@ -13,7 +13,7 @@ const awkwardValues = () =>
   ]);
 const CLIENTS = {
   calls: () => ['marks', 'stacks', 'overlapping', 'payloads', 'names', 'resources', 'domains'],
-  extensions: () => ['counters', 'group', 'batch', 'payloads', 'unread'],
+  extensions: () => ['counters', 'group', 'batch', 'payloads', 'named', 'unread'],
   values: () => [awkwardValues()],
   threads: () => [],
   family: () => [],

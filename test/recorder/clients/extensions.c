@@ -55,15 +55,17 @@ static void group(nvtxDomainHandle_t domain) {
     float heat;
     uint16_t secret;
     uint64_t bytes;
-  } sample = {200, 1.5f, 9, 1ull << 40};
+    int64_t time;
+  } sample = {200, 1.5f, 9, 1ull << 40, 12345};
   nvtxPayloadSchemaEntry_t entries[] = {
       {0, NVTX_PAYLOAD_ENTRY_TYPE_UINT8, "fan"},
-      {0, NVTX_PAYLOAD_ENTRY_TYPE_FLOAT, "heat"},
+      {NVTX_PAYLOAD_ENTRY_FLAG_COUNTER, NVTX_PAYLOAD_ENTRY_TYPE_FLOAT, "heat"},
       {NVTX_PAYLOAD_ENTRY_FLAG_HIDE, NVTX_PAYLOAD_ENTRY_TYPE_UINT16, "secret"},
       {0, NVTX_PAYLOAD_ENTRY_TYPE_SIZE, "bytes", .offset = 16},
+      {NVTX_PAYLOAD_ENTRY_FLAG_TIMESTAMP, NVTX_PAYLOAD_ENTRY_TYPE_INT64, "time"},
   };
   uint64_t gpu =
-      nvtxCounterRegister(domain, COUNTER(.name = "gpu", .schemaId = schema_of(domain, entries, 4)));
+      nvtxCounterRegister(domain, COUNTER(.name = "gpu", .schemaId = schema_of(domain, entries, 5)));
   nvtxCounterSample(domain, gpu, &sample, sizeof sample);
 }
 
@@ -77,6 +79,43 @@ static void payloads(nvtxDomainHandle_t domain) {
   assert(nvtxDomainRangePop(domain) == 0);
   nvtxMarkPayload(domain, &data, 1);
   nvtxRangeEndPayload(domain, nvtxRangeStartPayload(domain, &data, 1), &data, 1);
+}
+
+#define ENTRY(flags, type, ...) {flags, NVTX_PAYLOAD_ENTRY_TYPE_##type, __VA_ARGS__}
+#define NAME(flags, ...) ENTRY(NVTX_PAYLOAD_ENTRY_FLAG_EVENT_MESSAGE | flags, __VA_ARGS__)
+#define ENTRIES(...) ((nvtxPayloadSchemaEntry_t[]){__VA_ARGS__})
+#define DATA(value, ...)                                                                                  \
+  (&(nvtxPayloadData_t){                                                                                  \
+      schema_of(domain, ENTRIES(__VA_ARGS__), sizeof ENTRIES(__VA_ARGS__) / sizeof *ENTRIES(__VA_ARGS__)), \
+      sizeof value, &value})
+
+static void named(nvtxDomainHandle_t domain) {
+  struct {
+    int16_t shape[3];
+    nvtxStringHandle_t name;
+  } registered = {{1, 2, 3}, nvtxDomainRegisterStringA(domain, "registered")};
+  struct {
+    uint32_t color;
+    char name[5], more[3];
+  } fixed = {0, "fixed", "no"};
+  const char *pointer = "pointed to", unended[] = {'c', 'u', 't'};
+  nvtxPayloadData_t *with_handle =
+      DATA(registered, ENTRY(NVTX_PAYLOAD_ENTRY_FLAG_ARRAY_FIXED_SIZE, INT16, .arrayOrUnionDetail = 3),
+           NAME(0, NVTX_REGISTERED_STRING_HANDLE));
+  nvtxPayloadData_t *in_place = DATA(fixed, ENTRY(0, COLOR_ARGB), NAME(0, CSTRING, .arrayOrUnionDetail = 5));
+  nvtxRangePushPayload(domain, with_handle, 1);
+  nvtxDomainRangePop(domain);
+  nvtxDomainRangeEnd(domain, nvtxRangeStartPayload(domain, in_place, 1));
+  nvtxMarkPayload(domain, DATA(pointer, NAME(NVTX_PAYLOAD_ENTRY_FLAG_DEEP_COPY, CSTRING_UTF8)), 1);
+  nvtxMarkPayload(domain, DATA(unended, NAME(NVTX_PAYLOAD_ENTRY_FLAG_ARRAY_ZERO_TERMINATED, CSTRING)), 1);
+
+  nvtxPayloadData_t both[] = {*with_handle, *in_place};
+  nvtxDomainMarkEx(domain, EVENT(NARROW("earlier"), PAYLOAD(EXT, ullValue, (uintptr_t)both), .reserved0 = 2));
+
+  // These have no name that can be found: too short, and behind an entry of unknown size.
+  with_handle->size--;
+  nvtxMarkPayload(domain, with_handle, 1);
+  nvtxMarkPayload(domain, DATA(fixed, ENTRY(0, INVALID), NAME(0, CSTRING, .arrayOrUnionDetail = 5)), 1);
 }
 
 static void unread(nvtxDomainHandle_t domain) {
@@ -96,6 +135,7 @@ int main(int count, char **parts) {
     if (!strcmp(parts[i], "group")) group(domain);
     if (!strcmp(parts[i], "batch")) batch(domain);
     if (!strcmp(parts[i], "payloads")) payloads(domain);
+    if (!strcmp(parts[i], "named")) named(domain);
     if (!strcmp(parts[i], "unread")) unread(domain);
   }
 }
