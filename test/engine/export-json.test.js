@@ -56,6 +56,15 @@ test('whole numbers are written in full', () => {
   fc.assert(fc.property(fc.maxSafeInteger(), check));
 });
 
+test('a frozen file of version 1 opens whole', async () => {
+  const trace = await open(readFileSync('test/fixtures/exported/version-1.json'));
+  expect(noticesOf(trace)).toEqual({});
+  expect(essenceOf(trace)).toEqual(
+    essenceOf(await open(readFileSync('test/fixtures/saved/version-1.rscope'))),
+  );
+  expect(statsOf(trace).counts).toEqual({ ranges: 29, instants: 14, flows: 7, counterSamples: 3 });
+});
+
 test('the demo reopens as it was', async () => {
   expect(noticesOf(await expectToReopen(await demoTrace()))).toEqual({});
 });

@@ -1,10 +1,13 @@
 // CSV and Parquet, as a real DuckDB reads them.
 import { DuckDBInstance } from '@duckdb/node-api';
-import { csvParseRows } from 'd3';
+import { csvParseRows, dsvFormat } from 'd3';
 import { afterAll, expect, test } from 'vitest';
 import { demoTrace } from '../../workers/demo/index.ts';
 import { startExport } from '../../workers/export/export.ts';
 import { asText } from '../../workers/export/spreadsheet.ts';
+import { statisticsCsv } from '../../workers/query/names/csv.ts';
+import { statisticsOf } from '../../workers/query/names/statistics.ts';
+import { finish } from '../../workers/query/pacing.ts';
 import { scratchFolder } from '../support/cli.js';
 import { AWKWARD_TRACE, exportedBytes } from '../support/exports.js';
 import { event, open, openAll, X } from '../support/open.js';
@@ -156,7 +159,7 @@ test('Parquet is scrubbed when asked', async () => {
 });
 
 test('no text in a CSV file is a formula', async () => {
-  const formulas = ['=1+1', '+1', '-1', '@SUM(A1)', '\t=1', '\r=1', ' =1', '＝1'];
+  const formulas = ['=1+1', '+1', '-1', '@SUM(A1)', '\0=1', ' =1', '＝1'];
   expect([...formulas, 'a=1', ''].map(asText)).toEqual([...formulas.map((text) => `'${text}`), 'a=1', '']);
   const trace = await open(
     formulas.flatMap((text) => [
@@ -165,6 +168,25 @@ test('no text in a CSV file is a formula', async () => {
     ]),
   );
   const rows = csvParseRows(String(await exportedBytes(trace, '.csv', { title: '=title' })).slice(1));
-  expect([rows.length, new Set(rows.map(({ length }) => length))]).toEqual([17, new Set([22])]);
+  expect([rows.length, new Set(rows.map(({ length }) => length))]).toEqual([15, new Set([22])]);
   expect(rows.flat().filter((cell) => /^[\s=+\-@＝]/.test(cell))).toEqual([]);
+});
+
+test.each([';', '\t'])('nor is any when a spreadsheet splits at %j', async (separator) => {
+  const texts = ['a;=1+1;', 'a; "@b', 'a\t+1', '\t=1', 'a\r\n-1'];
+  const trace = await open(texts.map((text) => X(text, 0, 1, { tid: text, args: { text } })));
+  const table = String(await exportedBytes(trace, '.csv'));
+  const statistics = [
+    ...statisticsCsv(finish(statisticsOf(trace, { scope: {}, sortedBy: 'totalNs' })).listed),
+  ].join('');
+  const cells = dsvFormat(separator)
+    .parseRows(table + statistics)
+    .flat();
+  expect(cells.filter((cell) => /^[ "]*[=+\-@]/.test(cell))).toEqual([]);
+  expect(
+    csvParseRows(table)
+      .slice(1)
+      .map((row) => JSON.parse(row.at(-1)).text)
+      .toSorted(),
+  ).toEqual(texts.toSorted());
 });

@@ -2,7 +2,7 @@ import { COMMA, QUOTE } from '../../bytes/json-text.ts';
 import { ArgsJson } from '../args-json.ts';
 import { holdsRanges, type Stretch, type Writer } from '../contents.ts';
 import { Output, Text, textWriter } from '../output.ts';
-import { asText, BYTE_ORDER_MARK } from '../spreadsheet.ts';
+import { asText, BYTE_ORDER_MARK, jsonAsText } from '../spreadsheet.ts';
 import { chunksOfEvents, type EventWriter } from '../text-file.ts';
 import {
   type Cells,
@@ -35,7 +35,7 @@ export const writeCsv: Writer = function* (contents, advance) {
   const { trace, order } = contents;
   const { label, args } = trace.ranges;
   const out = new Output();
-  const argsJson = new ArgsJson(contents, doubleQuotes);
+  const argsJson = new ArgsJson(contents, (json) => doubleQuotes(jsonAsText(json)));
   const placeOf = placesOf(contents);
   const writeLabel = textWriter(out, (id) => cells(LABEL_COLUMNS, labelCells(trace, id)));
 
