@@ -12,8 +12,8 @@ import { messageOf, Refusal } from '../../workers/refusal.ts';
 import { capturesInLink } from '../share/links.ts';
 import { fileSource } from './file-source.ts';
 import { nodeHost } from './node-host.ts';
-import { spool } from './spool.ts';
-import { printNotices } from './terminal.ts';
+import { spool } from './temporary.ts';
+import { printNotices, say } from './terminal.ts';
 
 /** A file and its path. */
 export type LocalFile = CaptureFile<string>;
@@ -44,7 +44,7 @@ async function filesIn(folder: string, goesDeeper: boolean, found: string[] = []
     const path = join(folder, entry.name);
     if (goesDeeper && entry.isDirectory() && !entry.name.startsWith('.'))
       await filesIn(path, true, found).catch(() => found.push(path));
-    else if (await isFile(path)) found.push(path);
+    else if (entry.isFile() || (await isFile(path))) found.push(path);
     if (found.length > MAX_FILES) throw new Refusal(TOO_MANY_FILES);
   }
   return found;
@@ -85,7 +85,7 @@ async function filesFor(input: string, named: ReadonlySet<string>): Promise<Reso
   if (!kind.isFile()) return [{ name: basename(input), location: await spool(createReadStream(input)) }];
   await access(input, constants.R_OK);
   const companions = (await companionsOf(input)).filter((path) => !named.has(resolve(path)));
-  for (const path of companions) process.stderr.write(`Also reading ${JSON.stringify(path)}.\n`);
+  for (const path of companions) say(`Also reading ${path}.`);
   return [input, ...companions].map((location) => ({ location }));
 }
 

@@ -2,31 +2,39 @@
 import { Command, CommanderError, Option } from 'commander';
 import { description, version } from '../../package.json';
 import { messageOf } from '../../workers/refusal.ts';
-import { harmless } from '../reports/text-table.ts';
+import { harmless } from '../reports/harmless.ts';
+import { DEFAULT_LIMITS, LARGEST_SHARE_MIB } from '../server/limits.ts';
 import { addAnalysisCommands } from './analysis/commands.ts';
+import type { ConvertFlags } from './convert.ts';
 import { outputPath, siteUrl, webUrl, wholeNumber } from './parse-options.ts';
 import { type Mode, MODES } from './record/live-capture.ts';
-import { DEFAULT_LIMITS, LARGEST_SHARE_MIB } from '../server/limits.ts';
-import { type SaveFlags, withSaveOptions } from './save-options.ts';
-import type { ServeOptions } from './serve.ts';
+import { withSaveOptions } from './save-options.ts';
+import type { ServeFlags } from './serve.ts';
+import type { ShareFlags } from './share.ts';
+import { say } from './terminal.ts';
+import type { ViewFlags } from './view.ts';
 
 const EXIT_REFUSED = 1;
 const EXIT_WRONG_CALL = 2;
 const INPUTS = 'files, folders of captures, http(s) URLs or share links; several open as one capture';
+
+/** The line ends that are Commander's own, and not part of an argument that it quotes. */
+const OWN_LINE_END = /\n(?=\(Did you mean .*\)\n$|$)/;
 
 // Each command loads its own code, so that none waits for another's.
 const program = new Command('rangescope')
   .description(description)
   .version(version)
   .enablePositionalOptions()
+  .configureOutput({ outputError: (text, write) => write(text.split(OWN_LINE_END).map(harmless).join('\n')) })
   .exitOverride();
 
 program
   .argument('[input...]', INPUTS)
   .option('--port <n>', 'the port to serve the viewer on; 0 is any free one', wholeNumber(65535))
   .option('--no-open', 'print the address without opening a browser')
-  .action(async (inputs: string[], options: { port?: number; open: boolean }) => {
-    await (await import('./view.ts')).runViewer(inputs, options);
+  .action(async (inputs: string[], flags: ViewFlags) => {
+    await (await import('./view.ts')).runViewer(inputs, flags);
   });
 
 addAnalysisCommands(program, INPUTS);
@@ -39,8 +47,8 @@ withSaveOptions(program.command('convert'))
     'ending in .rscope, .html, .json, .json.gz, .csv or .parquet',
     outputPath,
   )
-  .action(async (inputs: string[], options: SaveFlags & { output: string }) => {
-    await (await import('./convert.ts')).runConvert(inputs, options);
+  .action(async (inputs: string[], flags: ConvertFlags) => {
+    await (await import('./convert.ts')).runConvert(inputs, flags);
   });
 
 withSaveOptions(program.command('share'))
@@ -48,8 +56,8 @@ withSaveOptions(program.command('share'))
   .argument('<input...>', INPUTS)
   .requiredOption('--server <url>', "the site's address; RANGESCOPE_TOKEN holds its token", siteUrl)
   .option('--dry-run', 'say what would be sent, and send nothing')
-  .action(async (inputs: string[], options: SaveFlags & { server: URL; dryRun?: boolean }) => {
-    await (await import('./share.ts')).runShare(inputs, options);
+  .action(async (inputs: string[], flags: ShareFlags) => {
+    await (await import('./share.ts')).runShare(inputs, flags);
   });
 
 program
@@ -61,7 +69,7 @@ program
     await (await import('./share.ts')).runUnshare(link, secret);
   });
 
-interface RecordOptions {
+interface RecordFlags {
   output: string;
   mode: Mode;
   paused?: boolean;
@@ -79,7 +87,7 @@ program
   .addOption(new Option('--resume', 'resume it').conflicts('paused'))
   .addOption(new Option('--mode <mode>', 'what to pause, stop or resume').choices(MODES).default('all'))
   .passThroughOptions()
-  .action(async (command: string[], { output, mode, paused, stop, resume }: RecordOptions, call: Command) => {
+  .action(async (command: string[], { output, mode, paused, stop, resume }: RecordFlags, call: Command) => {
     if (stop || resume) {
       if (command.length > 0) call.error('error: --stop and --resume take no command');
       (await import('./record/control.ts')).runControl(output, stop ? 'stop' : 'resume', mode);
@@ -111,14 +119,18 @@ program
     wholeNumber(36_500, 1),
     DEFAULT_LIMITS.expiryDays,
   )
-  .action(async (options: ServeOptions) => {
-    await (await import('./serve.ts')).runServe(options);
+  .action(async (flags: ServeFlags) => {
+    await (await import('./serve.ts')).runServe(flags);
   });
 
 // `rangescope stats … | head` closes the pipe early, which is no failure.
-process.stdout.on('error', (error: NodeJS.ErrnoException) =>
-  process.exit(error.code === 'EPIPE' ? 0 : EXIT_REFUSED),
-);
+process.stdout.on('error', ({ code }: NodeJS.ErrnoException) => {
+  if (code === 'EPIPE') process.exit();
+  say(`Cannot write to standard output (${code}). Check where it leads, and the free space there.`);
+  process.exit(EXIT_REFUSED);
+});
+// Nor does the work stop when nobody reads its notices.
+process.stderr.on('error', () => {});
 
 try {
   await program.parseAsync();
@@ -126,7 +138,7 @@ try {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : EXIT_WRONG_CALL;
   } else {
-    process.stderr.write(`${harmless(messageOf(error))}\n`);
+    say(messageOf(error));
     process.exitCode = EXIT_REFUSED;
   }
 }

@@ -4,7 +4,7 @@ import { wrap } from 'comlink';
 import nodeEndpoint from 'comlink/dist/esm/node-adapter.mjs';
 import { type HelperApi, helperOver, type Host } from '../../workers/host.ts';
 import { fileSource } from './file-source.ts';
-import { spool } from './spool.ts';
+import { spool } from './temporary.ts';
 
 /** The build puts it beside the main script. */
 const HELPER_SCRIPT = 'helper.js';

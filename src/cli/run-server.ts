@@ -22,13 +22,6 @@ export interface ServerPlan {
   readonly graceMs: number;
 }
 
-export function tokenFromEnvironment(): string | undefined {
-  const token = process.env.RANGESCOPE_TOKEN?.trim() || undefined;
-  if (token && /[^ -~]/.test(token))
-    throw new Refusal('RANGESCOPE_TOKEN cannot be sent in an HTTP header. Use only printable ASCII.');
-  return token;
-}
-
 /** Serves until a signal comes. Returns the site's address. */
 export async function runServer({
   sharing,

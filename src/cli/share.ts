@@ -1,27 +1,27 @@
 import { save } from '../../workers/export/save.ts';
 import { Refusal, messageOf } from '../../workers/refusal.ts';
-import { formatBytes, formatPercent } from '../format.ts';
+import { formatBytes } from '../format.ts';
 import { deleteShare, fetchConfig, receiptIn, uploadHeaders } from '../share/api.ts';
 import { describeSaved, describeScrubbing } from '../share/describe.ts';
 import { apiUrl, isLoopback, LOCAL_LINK_ADVICE, shareLink } from '../share/links.ts';
 import { resolveInputs } from './inputs.ts';
 import { readAndChoose } from './prepare.ts';
 import type { SaveFlags } from './save-options.ts';
-import { harmless } from '../reports/text-table.ts';
+import { progressLine, say } from './terminal.ts';
+import { tokenFromEnvironment } from './token.ts';
 
-function say(line: string): void {
-  process.stderr.write(`${harmless(line)}\n`);
+export interface ShareFlags extends SaveFlags {
+  readonly server: URL;
+  readonly dryRun?: boolean;
 }
 
 async function* withProgress(blob: Blob): AsyncIterable<Uint8Array> {
+  const show = progressLine();
   let sent = 0;
   for await (const chunk of blob.stream()) {
     yield chunk;
     sent += chunk.length;
-    if (process.stderr.isTTY)
-      process.stderr.write(
-        sent < blob.size ? `\r${formatPercent(sent / blob.size).padEnd(6)}` : '\r      \r',
-      );
+    show(sent / blob.size);
   }
 }
 
@@ -42,12 +42,9 @@ async function upload(site: URL, blob: Blob, token: string) {
   return receiptIn(response.status, await response.text());
 }
 
-export async function runShare(
-  inputs: readonly string[],
-  flags: SaveFlags & { server: URL; dryRun?: boolean },
-): Promise<void> {
+export async function runShare(inputs: readonly string[], flags: ShareFlags): Promise<void> {
   const site = flags.server;
-  const token = process.env.RANGESCOPE_TOKEN ?? '';
+  const token = tokenFromEnvironment() ?? '';
   const config = await fetchConfig(site);
   if (!config)
     throw new Refusal(

@@ -1,14 +1,28 @@
 import { once } from 'node:events';
 import type { Notice } from '../../workers/trace/types.ts';
-import { formatCount } from '../format.ts';
-import { harmless, tableLines } from '../reports/text-table.ts';
+import { formatCount, formatShare } from '../format.ts';
+import { harmless } from '../reports/harmless.ts';
+import { tableLines } from '../reports/text-table.ts';
 
 const WRITE_BATCH_CHARACTERS = 1 << 16;
 
+/** A line on standard error. Any line may quote a capture, a file's name or a server. */
+export function say(line: string): void {
+  process.stderr.write(`${harmless(line)}\n`);
+}
+
 export function printNotices(notices: readonly Notice[]): void {
-  for (const { message, count } of notices) {
-    process.stderr.write(`Notice (${formatCount(count)}): ${harmless(message)}\n`);
-  }
+  for (const { message, count } of notices) say(`Notice (${formatCount(count)}): ${message}`);
+}
+
+/** Rewrites one line of a terminal, and clears it at the end. */
+export function progressLine(): (fraction: number) => void {
+  let shown = '';
+  return (fraction) => {
+    const text = fraction < 1 ? formatShare(fraction) : '';
+    if (process.stderr.isTTY && text !== shown) process.stderr.write(`\r${text.padEnd(4)}\r`);
+    shown = text;
+  };
 }
 
 /** Writes to standard output without ever holding all the text. */

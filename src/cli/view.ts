@@ -3,27 +3,31 @@ import { DEFAULT_LIMITS } from '../server/limits.ts';
 import { namedFiles } from '../server/named-files.ts';
 import { defaultStorage, openStore } from '../server/stores/open.ts';
 import { resolveInputs, withoutStrays } from './inputs.ts';
-import { runServer, tokenFromEnvironment } from './run-server.ts';
+import { runServer } from './run-server.ts';
+import { say } from './terminal.ts';
+import { tokenFromEnvironment } from './token.ts';
 
 /** Always the same, since links and what the page stores belong to an address. */
 const USUAL_PORT = 7264;
 
-export async function runViewer(
-  inputs: readonly string[],
-  options: { port?: number; open: boolean },
-): Promise<void> {
+export interface ViewFlags {
+  readonly port?: number;
+  readonly open: boolean;
+}
+
+export async function runViewer(inputs: readonly string[], flags: ViewFlags): Promise<void> {
   const { routes, query } = namedFiles(await withoutStrays(await resolveInputs(inputs)));
   const store = await openStore(defaultStorage());
   const site = await runServer({
     sharing: { store, limits: DEFAULT_LIMITS, token: tokenFromEnvironment(), isLocalOnly: true },
     moreRoutes: routes,
     host: '127.0.0.1',
-    port: options.port ?? USUAL_PORT,
-    mayMove: options.port === undefined,
+    port: flags.port ?? USUAL_PORT,
+    mayMove: flags.port === undefined,
     graceMs: 0,
   });
   process.stdout.write(`${site}${query}\n`);
-  process.stderr.write('Rangescope is running at that address. Press Ctrl+C to stop it.\n');
+  say('Rangescope is running at that address. Press Ctrl+C to stop it.');
   // A machine with no browser is fine: the address is printed.
-  if (options.open) await open(site + query).catch(() => {});
+  if (flags.open) await open(site + query).catch(() => {});
 }

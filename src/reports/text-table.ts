@@ -1,10 +1,4 @@
-/** Shows control characters as escapes, so that text from a capture cannot drive the terminal. */
-export function harmless(text: string): string {
-  return text.replaceAll(
-    /\p{Cc}/gu,
-    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
-  );
-}
+import { harmless } from './harmless.ts';
 
 /** Lines of a table. The first `rightAligned` columns hold numbers, and the last is never padded. */
 export function tableLines(rows: readonly (readonly string[])[], rightAligned: number): string[] {

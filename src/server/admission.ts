@@ -20,14 +20,13 @@ const RENEW_MS = 60_000;
 
 export const isWithin = (ms: number, { modifiedMs }: Entry): boolean => Date.now() - modifiedMs < ms;
 
+export const tooOften = (cause: string): HttpRefusal =>
+  new HttpRefusal(429, `${cause}. Try again in a minute.`, { 'Retry-After': String(RATE_WINDOW_MS / 1000) });
+
 async function checkRate(store: Store, { uploadsPerMinute }: Limits): Promise<void> {
   const starts = (await store.list(STARTS)).filter((start) => isWithin(RATE_WINDOW_MS, start));
-  if (starts.length <= uploadsPerMinute) return;
-  throw new HttpRefusal(
-    429,
-    `This server takes ${plural(uploadsPerMinute, 'upload')} a minute. Try again in a minute.`,
-    { 'Retry-After': String(RATE_WINDOW_MS / 1000) },
-  );
+  if (starts.length > uploadsPerMinute)
+    throw tooOften(`This server takes ${plural(uploadsPerMinute, 'upload')} a minute`);
 }
 
 async function checkRoom(store: Store, { maxTotalMib }: Limits): Promise<void> {

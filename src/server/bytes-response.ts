@@ -17,7 +17,8 @@ export interface Download {
 function rangeAskedFor(c: Context, size: number, etag: string): ByteRange | undefined {
   const header = c.req.header('range');
   if (!header?.startsWith('bytes=') || (c.req.header('if-range') ?? etag) !== etag) return undefined;
-  const ranges = parseRange(size, header);
+  // Asking for more last bytes than there are is asking for them all, but the parser would refuse it.
+  const ranges = parseRange(size, Number(/^bytes=-(\d+)$/.exec(header)?.[1]) > size ? 'bytes=0-' : header);
   if (ranges === -1) {
     throw new HttpRefusal(416, `That range is outside the file. Ask for part of its ${size} bytes.`, {
       'Content-Range': `bytes */${size}`,
@@ -30,7 +31,8 @@ function rangeAskedFor(c: Context, size: number, etag: string): ByteRange | unde
 export async function bytesResponse(c: Context<NodeEnv>, download: Download): Promise<Response | undefined> {
   const { size, version, cacheControl } = download;
   const caching = { 'Cache-Control': cacheControl, ETag: `"${version}"` };
-  if (c.req.header('if-none-match')?.includes(caching.ETag)) return c.body(null, 304, caching);
+  const held = c.req.header('if-none-match');
+  if (held === '*' || held?.includes(caching.ETag)) return c.body(null, 304, caching);
   const range = rangeAskedFor(c, size, caching.ETag);
   const { start, end } = range ?? { start: 0, end: size - 1 };
   const status = range ? 206 : 200;

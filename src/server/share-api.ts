@@ -1,5 +1,4 @@
 import { type Context, Hono } from 'hono';
-import { timingSafeEqual } from 'hono/utils/buffer';
 import { admission } from './admission.ts';
 import { bytesResponse } from './bytes-response.ts';
 import { ownPageOnly } from './guards.ts';
@@ -15,6 +14,7 @@ import {
 import { type Limits, MIB } from './limits.ts';
 import { HttpRefusal, type NodeEnv } from './refusals.ts';
 import type { Store } from './stores/store.ts';
+import { tokenCheck } from './token-check.ts';
 import { uploadIn } from './upload.ts';
 
 const DAY_MS = 86_400_000;
@@ -39,17 +39,10 @@ const noSuchShare = () =>
     'There is no such share: it was deleted, it expired, or the link is incomplete. Ask for a new link.',
   );
 
-async function checkToken(given: string, token: string): Promise<void> {
-  if (await timingSafeEqual(token, given)) return;
-  const cause = given ? 'That upload token is wrong' : 'Uploading to this server needs a token';
-  throw new HttpRefusal(401, `${cause}. Ask whoever runs the server for it.`, {
-    'WWW-Authenticate': 'Bearer',
-  });
-}
-
 export function shareApi({ store, limits, token, isLocalOnly }: Sharing): Hono<NodeEnv> {
   const { expiryDays } = limits;
   const maxBytes = Math.min(limits.maxShareMib, limits.maxTotalMib) * MIB;
+  const checkToken = token ? tokenCheck(token) : undefined;
   const admit = admission(store, limits);
 
   async function sizeOfShare(id: string): Promise<number> {
@@ -70,7 +63,7 @@ export function shareApi({ store, limits, token, isLocalOnly }: Sharing): Hono<N
   });
 
   api.post('/shares', async (c) => {
-    if (token) await checkToken(bearerOf(c), token);
+    await checkToken?.(bearerOf(c));
     const { size, bytes } = uploadIn(c.env.incoming, maxBytes);
     const deleteSecret = newSecret();
     const id = shareId(Date.now() + expiryDays * DAY_MS, deleteSecret);

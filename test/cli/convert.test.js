@@ -1,11 +1,22 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { linkSync, mkdirSync, readdirSync, readFileSync, watch } from 'node:fs';
+import {
+  chmodSync,
+  linkSync,
+  lstatSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  statSync,
+  symlinkSync,
+  watch,
+} from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { afterAll, expect, test } from 'vitest';
 import { writeCompact } from '../../bench/traces/compact.ts';
-import { CLI, run, scratchFolder } from '../support/cli.js';
+import { atp, begin, end, launch, markers, section } from '../support/amd.js';
+import { CLI, run, runInShell, scratchFolder } from '../support/cli.js';
 import { X } from '../support/open.js';
 import { PRIVATE_TRACE, SECRETS } from '../support/saved.js';
 
@@ -66,13 +77,53 @@ test('an export keeps private details and says so, unless told to scrub', async 
 });
 
 test('an input is never overwritten, under any name', async () => {
-  linkSync(steps, at('alias.json'));
-  for (const output of [steps, at('alias.json')])
-    expect(await run(['convert', steps, '-o', output])).toMatchObject({
-      status: 1,
-      stderr: expect.stringContaining('one of the inputs'),
-    });
+  const member = scratch.write('ranks/0.json', [X('a', 0, 1)]);
+  const atpFile = scratch.write(
+    'run.atp',
+    atp(section('ocl Timestamp Output', { 7: [launch('blur', 1, [9, 20])] })),
+  );
+  const companion = scratch.write('run.amdtperfmarker', markers({ 7: [begin('step', 0), end(8)] }));
+  linkSync(steps, at('hard.json'));
+  symlinkSync(steps, at('symbolic.json'));
+  symlinkSync(companion, at('companion.csv'));
+  const calls = [
+    [steps, steps],
+    [steps, at('hard.json')],
+    [steps, at('symbolic.json')],
+    [at('symbolic.json'), steps],
+    [at('ranks'), member],
+    [atpFile, at('companion.csv')],
+  ];
+  for (const refusal of await Promise.all(
+    calls.map(([input, output]) => run(['convert', input, '-o', output])),
+  ))
+    expect(refusal).toMatchObject({ status: 1, stderr: expect.stringContaining('one of the inputs') });
 });
+
+test('a file is replaced through its link, and stays private', async () => {
+  const target = scratch.write('linked/target.csv', 'old');
+  chmodSync(target, 0o600);
+  symlinkSync(target, at('link.csv'));
+  await run(['convert', steps, '-o', at('link.csv')]);
+  expect([lstatSync(at('link.csv')).isSymbolicLink(), statSync(target).mode & 0o777]).toEqual([true, 0o600]);
+  expect(readFileSync(target, 'utf8')).toContain('type,file');
+});
+
+test('a name may be as long as the disk allows', async () => {
+  expect((await run(['convert', steps, '-o', at(`${'n'.repeat(250)}.csv`)])).status).toBe(0);
+});
+
+test.each(['out.html', 'out.rscope', 'out.parquet'])(
+  'with no room for %s, the old file stays',
+  async (name) => {
+    const output = scratch.write(`full-${name}/${name}`, 'old');
+    expect(await runInShell('ulimit -f 0; "$@"', ['convert', steps, '-o', output])).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(/^Cannot write .* \(EFBIG\)[^\n]*\n$/),
+    });
+    expect([readdirSync(at(`full-${name}`)), readFileSync(output, 'utf8')]).toEqual([[name], 'old']);
+  },
+);
 
 test('an output that cannot be written is refused, and leaves nothing', async () => {
   mkdirSync(at('taken/out.csv'), { recursive: true });
@@ -88,10 +139,19 @@ test('an interrupted export leaves the old file as it was, and no other', async 
   writeCompact(at('large.json'), 1_000_000);
   const output = scratch.write('interrupted/out.json.gz', 'old');
   const watcher = watch(at('interrupted'));
-  const child = spawn(process.execPath, [CLI, 'convert', at('large.json'), '-o', output]);
+  // An input that is no regular file is copied to TMPDIR first.
+  const temporary = at('temporary');
+  mkdirSync(temporary);
+  const script = 'exec "$@" <(cat "$0")';
+  const child = spawn(
+    'bash',
+    ['-c', script, at('large.json'), process.execPath, CLI, 'convert', '-o', output],
+    { env: { ...process.env, TMPDIR: temporary } },
+  );
   await once(watcher, 'change');
   watcher.close();
   child.kill('SIGINT');
   expect(await once(child, 'close')).toEqual([null, 'SIGINT']);
   expect([readdirSync(at('interrupted')), readFileSync(output, 'utf8')]).toEqual([['out.json.gz'], 'old']);
+  expect(readdirSync(temporary)).toEqual([]);
 });

@@ -1,4 +1,4 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, writeFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, onTestFinished, test } from 'vitest';
 import { atp, begin, end, launch, markers, section } from '../support/amd.js';
@@ -47,6 +47,15 @@ test('a folder with none is read with those inside it, and namesakes are told ap
     'Passed over, as not captures',
     'n0/trace.json',
     'n1/trace.json',
+  ]);
+});
+
+test.skipIf(process.platform !== 'linux')('a file whose name is not UTF-8 is named in a notice', async () => {
+  const folder = scratch();
+  folder.write('rank0.json', [X('a', 0, 1)]);
+  writeFileSync(Buffer.from(`${folder.path}/caf\xe9.json`, 'latin1'), JSON.stringify([X('a', 0, 1)]));
+  expect((await stats([folder.path])).notices).toMatchObject([
+    { message: expect.stringContaining('caf\ufffd.json') },
   ]);
 });
 

@@ -85,7 +85,7 @@ test('a conversion that fails leaves no file', async () => {
   const output = join(scratch.path, 'none.rscope');
   expect((await run(['convert', trace, '-o', output, '--from', '9s'])).status).toBe(1);
   expect((await run(['convert', trace, '-o', 'run.txt'])).status).toBe(2);
-  expect([existsSync(output), readdirSync(scratch.path).filter((name) => name.endsWith('.part'))]).toEqual([
+  expect([existsSync(output), readdirSync(scratch.path).filter((name) => name.startsWith('.'))]).toEqual([
     false,
     [],
   ]);

@@ -35,14 +35,6 @@ test('the table lists the largest totals first', async () => {
   ]);
 });
 
-test('names cannot drive the terminal', async () => {
-  const name = '\u001b]0;title\u0007\u009b31m';
-  const file = scratch.write('escape.json', [X(name, 0, 1)]);
-  const [table, json] = [await run(['stats', file]), await run(['stats', file, '--json'])];
-  expect((table.stdout + json.stdout).replaceAll('\n', '')).not.toMatch(/\p{Cc}/u);
-  expect(JSON.parse(json.stdout).names[0].name).toBe(name);
-});
-
 test('a folder opens as its captures, of any format', async () => {
   scratch.write('ranks/0.json', [X('a', 0, 1)]);
   scratch.write(

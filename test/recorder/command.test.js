@@ -3,8 +3,10 @@ import { once } from 'node:events';
 import {
   chmodSync,
   existsSync,
+  linkSync,
   lstatSync,
   mkdirSync,
+  openSync,
   readdirSync,
   readFileSync,
   statSync,
@@ -114,6 +116,35 @@ describe.skipIf(lacksCompiler())('the record command', () => {
     expect((await recordWell(['true'], { output })).records).toHaveLength(1);
     expect([lstatSync(output).isSymbolicLink(), statSync(target).mode & 0o777]).toEqual([true, 0o600]);
     expect(readdirSync(dirname(target))).toEqual(['run.jsonl']);
+  });
+
+  test('never overwrites the program or what it is given to read', async () => {
+    const script = scratch.write('own/train.sh', '#!/bin/sh\n');
+    chmodSync(script, 0o755);
+    const [symbolic, hard] = [newPath(), newPath()];
+    symlinkSync(script, symbolic);
+    linkSync(script, hard);
+    const env = { ...ENV, PATH: `${dirname(script)}:${ENV.PATH}` };
+    const refusals = await Promise.all([
+      ...[
+        [script, script],
+        [script, 'train.sh'],
+        [symbolic, 'sh', script],
+        [hard, 'true', `--config=${script}`],
+      ].map(([output, ...command]) => run(['record', '-o', output, '--', ...command], { env })),
+      run(['record', '-o', script, '--', 'cat'], { env, stdio: [openSync(script), 'pipe', 'pipe'] }),
+    ]);
+    for (const refusal of refusals)
+      expect(refusal).toMatchObject({ status: 1, stderr: expect.stringContaining('one of its inputs') });
+    expect(readFileSync(script, 'utf8')).toBe('#!/bin/sh\n');
+  });
+
+  test.each([
+    ['', ''],
+    ['other.so;', 'other.so;'],
+  ])('adds itself to an ACC_PROFLIB of "%s"', async (ACC_PROFLIB, others) => {
+    const { stdout } = await recordWell(['printenv', 'ACC_PROFLIB'], { env: { ACC_PROFLIB } });
+    expect(stdout.slice(0, others.length + 1)).toBe(`${others}/`);
   });
 
   test('refuses an output that it cannot write', async () => {

@@ -53,6 +53,19 @@ test('with a token, uploading needs it, reading does not, and any Host will do',
   expect((await askAs('traces.example', server)).status).toBe(200);
 });
 
+test.each([
+  ['short', 'open sesame', 20, 429],
+  ['long', 'a token of twenty-nine letters', 30, 201],
+])('guesses are throttled only if they could succeed: a %s token', async (_, token, answered, thenRight) => {
+  const server = await serve([], { RANGESCOPE_TOKEN: token });
+  const guesses = await Promise.all(
+    Array.from({ length: 30 }, (_, i) => post(server, capture(), bearer(`guess ${i}`))),
+  );
+  expect(guesses.filter(({ status }) => status === 401)).toHaveLength(answered);
+  expect((await post(server, capture(), bearer(token))).status).toBe(thenRight);
+  expect(server.stderr().includes('will pause all uploads')).toBe(thenRight === 429);
+});
+
 test('beyond loopback it makes up a token if given none', async () => {
   const server = await serve(['--host', '0.0.0.0']);
   const local = { url: server.url.replace('0.0.0.0', '127.0.0.1') };

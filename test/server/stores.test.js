@@ -89,6 +89,8 @@ describe.for(STORES)('in $kind', ({ newStorage, isMissing }) => {
         etag: expect.stringMatching(/^"/),
       });
       await expectBytes(get(server, id, { range: 'bytes=-10' }), bytes.subarray(990), 206);
+      await expectBytes(get(server, id, { range: 'bytes=-5000' }), bytes, 206);
+      expect((await get(server, id, { 'if-none-match': '*' })).status).toBe(304);
       await expectBytes(get(server, id, { range: 'bytes=5-5000', 'if-range': etag }), bytes.subarray(5), 206);
       await expectBytes(get(server, id, { range: 'bytes=5-9', 'if-range': '"other"' }), bytes);
       await expectBytes(get(server, id, { range: 'bytes=0-1,8-9' }), bytes);

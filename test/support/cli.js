@@ -14,9 +14,7 @@ function spawnCli(args, { script = CLI, ...options } = {}) {
   return spawn(process.execPath, [script, ...args], { ...options, env }).once('exit', storage.remove);
 }
 
-/** Runs the built command line to its end. */
-export async function run(args, options) {
-  const child = spawnCli(args, options);
+async function endOf(child) {
   const [stdout, stderr, [status]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),
@@ -24,6 +22,13 @@ export async function run(args, options) {
   ]);
   return { stdout, stderr, status };
 }
+
+/** Runs the built command line to its end. */
+export const run = (args, options) => endOf(spawnCli(args, options));
+
+/** Likewise, as the `"$@"` of a script. A pipeline has the status of its last command that failed. */
+export const runInShell = (script, args) =>
+  endOf(spawn('bash', ['-o', 'pipefail', '-c', script, 'bash', process.execPath, CLI, ...args]));
 
 /** Starts a command that prints an address and keeps running. */
 export async function start(args, env, script) {

@@ -5,8 +5,8 @@ import { Refusal } from '../../../workers/refusal.ts';
 import { formatChange, formatCount, formatDuration, formatPercent, plural } from '../../format.ts';
 import { basisOf, headlinesOf, statusOf } from '../../reports/compare.ts';
 import { titleOf } from '../../reports/statistics.ts';
-import { harmless } from '../../reports/text-table.ts';
-import { print, section } from '../terminal.ts';
+import { harmless } from '../../reports/harmless.ts';
+import { print, say, section } from '../terminal.ts';
 import { jsonWithRows } from './json.ts';
 import { type AnalysisFlags, openScope } from './open.ts';
 
@@ -79,11 +79,12 @@ export async function runCompare(
   );
   // A run that recorded nothing would otherwise pass any check.
   if (empty) throw new Refusal(`${empty[0]} has nothing that takes any time, so it cannot be compared.`);
+  const { changePercent } = comparison;
+  const isSlower = changePercent > (flags.failAbove ?? Infinity);
+  // Before printing, which ends the process if the pipe is closed.
+  if (isSlower) process.exitCode = EXIT_SLOWER;
   await print(flags.json ? jsonWithRows(figures, 'names', names) : asText(comparison));
-  if (flags.failAbove === undefined || comparison.changePercent <= flags.failAbove) return;
   const what = comparison.step === undefined ? 'The run' : 'A step';
-  process.stderr.write(
-    `${what} changed by ${formatPercent(comparison.changePercent / 100)}, which is above ${flags.failAbove}%.\n`,
-  );
-  process.exitCode = EXIT_SLOWER;
+  if (isSlower)
+    say(`${what} changed by ${formatPercent(changePercent / 100)}, which is above ${flags.failAbove}%.`);
 }

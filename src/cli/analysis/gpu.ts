@@ -4,7 +4,7 @@ import { finish } from '../../../workers/query/pacing.ts';
 import { formatCount, formatDuration, formatExact, formatRate, plural } from '../../format.ts';
 import { describeUnowned, NO_RANGE_NAME, sharesOf } from '../../reports/gpu.ts';
 import { titleOf } from '../../reports/statistics.ts';
-import { harmless } from '../../reports/text-table.ts';
+import { harmless } from '../../reports/harmless.ts';
 import { print, section } from '../terminal.ts';
 import { toJson } from './json.ts';
 import { type AnalysisFlags, openScope } from './open.ts';

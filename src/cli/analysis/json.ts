@@ -1,4 +1,4 @@
-import { harmless } from '../../reports/text-table.ts';
+import { harmless } from '../../reports/harmless.ts';
 
 /** These mean something only inside one open capture. */
 const PAGE_ONLY_KEYS = new Set([

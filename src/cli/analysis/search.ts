@@ -7,8 +7,7 @@ import { Refusal } from '../../../workers/refusal.ts';
 import { pathTo } from '../../../workers/trace/ancestry.ts';
 import type { RangeIndex, Trace } from '../../../workers/trace/types.ts';
 import { formatCount, formatDuration, formatExact } from '../../format.ts';
-import { tableLines } from '../../reports/text-table.ts';
-import { print } from '../terminal.ts';
+import { print, section } from '../terminal.ts';
 import { jsonWithRows } from './json.ts';
 import { type AnalysisFlags, openScope } from './open.ts';
 
@@ -63,6 +62,6 @@ export async function runSearch(text: string, inputs: readonly string[], flags: 
   ]);
   return print([
     `${formatCount(count)} ${count === 1 ? 'match' : 'matches'}, ${formatDuration(totalNs)} in all\n`,
-    ...(rows.length > 0 ? ['\n', ...tableLines([['Duration', 'Start', 'Track', 'Name'], ...rows], 2)] : []),
+    ...section(['Duration', 'Start', 'Track', 'Name'], rows, 2),
   ]);
 }

@@ -4,8 +4,8 @@ import { type Statistics, statisticsOf } from '../../../workers/query/names/stat
 import { finish } from '../../../workers/query/pacing.ts';
 import { plural } from '../../format.ts';
 import { FIGURES, statisticsLines } from '../../reports/statistics.ts';
-import { harmless } from '../../reports/text-table.ts';
-import { print } from '../terminal.ts';
+import { harmless } from '../../reports/harmless.ts';
+import { print, say } from '../terminal.ts';
 import { jsonWithRows } from './json.ts';
 import { type AnalysisFlags, openScope } from './open.ts';
 
@@ -50,7 +50,6 @@ export async function runStats(inputs: readonly string[], flags: StatsFlags): Pr
   );
   const counts = countsOf(trace);
   if (flags.json) return print(jsonWithRows({ counts, notices: trace.notices }, 'names', statistics.listed));
-  if (trace.metrics.length > 0)
-    process.stderr.write('It holds range metrics, which the page shows in its Metrics tab.\n');
+  if (trace.metrics.length > 0) say('It holds range metrics, which the page shows in its Metrics tab.');
   return print(flags.csv ? asCsv(statistics) : asText(counts, statistics));
 }

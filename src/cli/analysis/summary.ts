@@ -2,7 +2,7 @@ import { type Finding, findingsOf } from '../../../workers/query/findings.ts';
 import { finish } from '../../../workers/query/pacing.ts';
 import { formatDuration, formatExact } from '../../format.ts';
 import { NO_FINDINGS, wordingOf } from '../../reports/findings.ts';
-import { harmless } from '../../reports/text-table.ts';
+import { harmless } from '../../reports/harmless.ts';
 import { print } from '../terminal.ts';
 import { toJson } from './json.ts';
 import { type AnalysisFlags, openScope } from './open.ts';

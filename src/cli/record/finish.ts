@@ -1,7 +1,8 @@
 // Ends a recording: takes out the blank room that threads left unused, and sees what was recorded.
 import { createReadStream, fstatSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { temporaryBeside } from '../destination.ts';
 import { finishedHeader, readHead, setSwitch } from './live-capture.ts';
-import { type Output, temporaryBeside } from './output.ts';
+import type { Output } from './output.ts';
 
 const READ_BYTES = 1 << 18;
 const EVENT = /^\{"ev":"(?:push|mark|rangeStart|counter)"/;

@@ -3,6 +3,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
+import { delimiter, join } from 'node:path';
 import { Refusal } from '../../../workers/refusal.ts';
 
 export type Ending = [status: number | null, signal: NodeJS.Signals | null];
@@ -11,6 +12,14 @@ const FROM_KEYBOARD: NodeJS.Signals[] = ['SIGINT', 'SIGQUIT'];
 const PASSED_ON: NodeJS.Signals[] = [...FROM_KEYBOARD, 'SIGTERM', 'SIGHUP', 'SIGUSR1', 'SIGUSR2'];
 /** Not those that dump core, since Node's dump would replace the program's. */
 const RAISED_AGAIN: NodeJS.Signals[] = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGKILL'];
+
+/** The paths that a command may read: the program, what its arguments name, and its standard input. */
+export function pathsIn([name, ...args]: readonly string[]): string[] {
+  const programs = name.includes('/')
+    ? [name]
+    : (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name));
+  return [...programs, ...args.flatMap((arg) => [arg, arg.slice(arg.indexOf('=') + 1)]), '/dev/stdin'];
+}
 
 function isInForeground(): boolean {
   const stat = readFileSync('/proc/self/stat', 'latin1');

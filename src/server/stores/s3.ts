@@ -18,11 +18,11 @@ function ignoreMissing(error: unknown): undefined {
   if (!(error instanceof NoSuchKey || error instanceof NotFound)) throw error;
 }
 
-/** Credentials, region and endpoint are found as every AWS tool finds them. */
 function newClient(): S3Client {
   const { AWS_ENDPOINT_URL, AWS_ENDPOINT_URL_S3, AWS_REGION } = process.env;
   const isOtherVendor = Boolean(AWS_ENDPOINT_URL_S3 || AWS_ENDPOINT_URL);
   return new S3Client({
+    // With no region, the client would ask EC2's metadata service for one.
     ...(isOtherVendor && { forcePathStyle: true, region: AWS_REGION || 'us-east-1' }),
     // By default a stream is sent with a trailing checksum, which not every store can read.
     requestChecksumCalculation: 'WHEN_REQUIRED',
@@ -79,7 +79,8 @@ export function s3Store(address: string): Store {
       return entries;
     },
     async remove(key) {
-      await client.send(new DeleteObjectCommand(objectAt(key)));
+      // AWS takes a missing key as deleted, but Google Cloud Storage answers 404.
+      await client.send(new DeleteObjectCommand(objectAt(key))).catch(ignoreMissing);
     },
   };
 }

@@ -1,0 +1,29 @@
+import { once } from 'node:events';
+import { createWriteStream } from 'node:fs';
+import { rename } from 'node:fs/promises';
+import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream/promises';
+import { createGzip } from 'node:zlib';
+import { CHUNK_BYTES } from '../../workers/bytes/source.ts';
+import { type Destination, temporaryBeside } from './destination.ts';
+import { removedAtExit } from './temporary.ts';
+
+/** Room for a few chunks, so that the next is made while the last is packed or written. */
+const BUFFERING = { highWaterMark: CHUNK_BYTES * 4 };
+/** Over twice as fast as the default, for a file about a quarter larger. */
+const GZIP_LEVEL = 3;
+
+/** The file appears whole, or not at all. Returns its size. */
+export async function writeWhole(
+  { path, mode }: Destination,
+  chunks: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
+  isGzipped = false,
+): Promise<number> {
+  const draft = removedAtExit(temporaryBeside(path));
+  const file = createWriteStream(draft, { ...BUFFERING, flags: 'wx', mode, flush: true });
+  await once(file, 'open');
+  const packer = isGzipped ? [createGzip({ ...BUFFERING, level: GZIP_LEVEL, chunkSize: CHUNK_BYTES })] : [];
+  await pipeline([Readable.from(chunks, { highWaterMark: 1 }), ...packer, file]);
+  await rename(draft, path);
+  return file.bytesWritten;
+}
