@@ -10,7 +10,8 @@ static Text name_in(const PayloadData *payload, NameField field) {
   if (field.form == NO_NAME || !payload->bytes || field.offset >= payload->size) return (Text){0};
   const char *at = payload->bytes + field.offset;
   size_t left = payload->size - field.offset;
-  if (field.form == NAME_IN_PLACE) return narrow_within(at, left < field.most_bytes ? left : field.most_bytes);
+  if (field.form == NAME_IN_PLACE)
+    return narrow_within(at, left < field.most_bytes ? left : field.most_bytes);
   Message message;
   if (left < sizeof message) return (Text){0};
   memcpy(&message, at, sizeof message);

@@ -175,5 +175,6 @@ Text text_of(int type, Message message) {
 }
 
 Text narrow_within(const char *text, size_t most_bytes) {
-  return text ? cut_to_limit(MESSAGE_NARROW, (Message){.narrow = text}, strnlen(text, most_bytes)) : (Text){0};
+  if (!text) return (Text){0};
+  return cut_to_limit(MESSAGE_NARROW, (Message){.narrow = text}, strnlen(text, most_bytes));
 }

@@ -6,7 +6,7 @@ import { harmless } from '../reports/harmless.ts';
 import { DEFAULT_LIMITS, LARGEST_SHARE_MIB } from '../server/limits.ts';
 import { addAnalysisCommands } from './analysis/commands.ts';
 import type { ConvertFlags } from './convert.ts';
-import { outputPath, siteUrl, webUrl, wholeNumber } from './parse-options.ts';
+import { deleteSecret, outputPath, siteUrl, webUrl, wholeNumber } from './parse-options.ts';
 import { type Mode, MODES } from './record/live-capture.ts';
 import { withSaveOptions } from './save-options.ts';
 import type { ServeFlags } from './serve.ts';
@@ -25,6 +25,7 @@ const OWN_LINE_END = /\n(?=\(Did you mean .*\)\n$|$)/;
 const program = new Command('rangescope')
   .description(description)
   .version(version)
+  .helpCommand('help [command]', "list a command's options")
   .enablePositionalOptions()
   .configureOutput({ outputError: (text, write) => write(text.split(OWN_LINE_END).map(harmless).join('\n')) })
   .exitOverride();
@@ -64,7 +65,7 @@ program
   .command('unshare')
   .description('delete a share')
   .argument('<link>', 'its link', webUrl)
-  .argument('<secret>', 'the secret that share printed')
+  .argument('<secret>', 'the secret that share printed', deleteSecret)
   .action(async (link: URL, secret: string) => {
     await (await import('./share.ts')).runUnshare(link, secret);
   });

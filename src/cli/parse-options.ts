@@ -26,6 +26,11 @@ export function webUrl(text: string): URL {
   return new URL(text);
 }
 
+export function deleteSecret(text: string): string {
+  if (!/^[\w-]+$/.test(text)) throw new InvalidArgumentError('Give it just as rangescope share printed it.');
+  return text;
+}
+
 /** A site is a folder, however its address was typed. */
 export function siteUrl(text: string): URL {
   const url = webUrl(text);

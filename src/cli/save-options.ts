@@ -17,7 +17,7 @@ export function withSaveOptions(command: Command): Command {
       'keep home folders, user and host names, environments, command lines and source',
     )
     .addOption(
-      new Option('--scrub', 'leave them out, as shares and HTML files do by default').conflicts(
+      new Option('--scrub', 'leave them out; without it, only shares and HTML files do').conflicts(
         'keepPrivate',
       ),
     )

@@ -1,9 +1,8 @@
 // Findings in words, for the page and the command line.
 import type { Finding } from '../../workers/query/findings.ts';
 import type { IdleCause } from '../../workers/query/gpu/idle-gaps.ts';
-import type { DeviceName } from '../../workers/query/gpu/index.ts';
 import { formatCount, formatDuration, formatRate, formatShare, plural } from '../format.ts';
-import { NO_RANGE_NAME } from './gpu.ts';
+import { deviceTitle, NO_RANGE_NAME } from './gpu.ts';
 import { titleOf } from './statistics.ts';
 
 export const NO_FINDINGS = 'Nothing stands out: no one thing takes even 2% of the time.';
@@ -25,7 +24,6 @@ function causeOf(
 export function wordingOf(finding: Finding): Wording {
   const share = formatShare(finding.costNs / finding.ofNs);
   const [cost, whole] = [finding.costNs, finding.ofNs].map(formatDuration);
-  const on = ({ label, owner }: DeviceName) => (owner ? `${label} of ${owner}` : label);
   switch (finding.type) {
     case 'idle': {
       const { device, cause, longest, costNs } = finding;
@@ -34,14 +32,14 @@ export function wordingOf(finding: Finding): Wording {
         : 'The capture shows no one main cause';
       return {
         claim: `${device.label} is idle ${share} of the time${cause ? causeOf(cause, costNs) : ''}`,
-        evidence: `Idle for ${cost} of ${whole} on ${on(device)}. ${gaps}; the longest gap took ${formatDuration(longest.endNs - longest.startNs)}.`,
+        evidence: `Idle for ${cost} of ${whole} on ${deviceTitle(device)}. ${gaps}; the longest gap took ${formatDuration(longest.endNs - longest.startNs)}.`,
       };
     }
     case 'communication': {
       const { device, time } = finding;
       return {
         claim: `Communication with no compute beside it takes ${share} of the time on ${device.label}`,
-        evidence: `${cost} of ${whole} on ${on(device)}. Compute overlaps ${formatShare(time.overlapNs / time.communicationNs)} of its ${formatDuration(time.communicationNs)} of communication.`,
+        evidence: `${cost} of ${whole} on ${deviceTitle(device)}. Compute overlaps ${formatShare(time.overlapNs / time.communicationNs)} of its ${formatDuration(time.communicationNs)} of communication.`,
       };
     }
     case 'copies': {
@@ -49,14 +47,14 @@ export function wordingOf(finding: Finding): Wording {
       const rate = top.bytesPerSecond === undefined ? '' : `, at ${formatRate(top.bytesPerSecond)}`;
       return {
         claim: `Copies take ${share} of the time on ${device.label}`,
-        evidence: `${cost} of ${whole} on ${on(device)}. ${top.shortName} takes most: ${formatDuration(top.totalNs)}${rate}.`,
+        evidence: `${cost} of ${whole} on ${deviceTitle(device)}. ${top.shortName} takes most: ${formatDuration(top.totalNs)}${rate}.`,
       };
     }
     case 'kernel': {
       const { device, top } = finding;
       return {
         claim: `One ${top.kind} takes ${share} of the time on ${device.label}: ${top.shortName}`,
-        evidence: `${cost} of ${whole} on ${on(device)}, in ${plural(top.count, 'run')} added up.`,
+        evidence: `${cost} of ${whole} on ${deviceTitle(device)}, in ${plural(top.count, 'run')} added up.`,
       };
     }
     case 'late-rank': {

@@ -1,8 +1,10 @@
-import type { Device } from '../../workers/query/gpu/index.ts';
+import type { Device, DeviceName } from '../../workers/query/gpu/index.ts';
 import { formatDuration, formatPercent, plural } from '../format.ts';
 
 /** What a thread is in when no range covers a gap. */
 export const NO_RANGE_NAME = 'code with no range around it';
+
+export const deviceTitle = ({ label, owner }: DeviceName): string => (owner ? `${label} of ${owner}` : label);
 
 /** The parts of a device's span that the page and the command line list. */
 const PARTS: Record<string, (device: Device) => number> = {

@@ -43,7 +43,7 @@ describe.each(COMMANDS)('%s', (script) => {
   const options = { script, cwd: scratch.path, env: ENV };
   async function namesIn(...inputs) {
     const { stdout, stderr, status } = await run(['stats', ...inputs, '--json'], options);
-    expect(status, stderr).toBe(0);
+    if (status !== 0) throw new Error(stderr);
     return JSON.parse(stdout).names.map(({ name }) => name);
   }
   async function started(...args) {

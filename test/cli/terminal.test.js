@@ -56,8 +56,8 @@ describe.concurrent('nothing drives the terminal', () => {
     ['flame', ['--folded']],
     ['flame', ['--name', `step${NASTY}`]],
   ])('in %s %j', async (command, flags) => {
-    const { stdout, stderr, status } = await run([command, ...QUESTIONS[command], ...flags]);
-    expect(status, stderr).toBe(0);
+    const { stdout, stderr, status } = await run([command, QUESTIONS[command], flags].flat());
+    expect(status).toBe(0);
     expectHarmless(stdout);
     expectHarmless(stdout + stderr);
     if (flags[0] === '--json')
@@ -72,6 +72,7 @@ describe.concurrent('nothing drives the terminal', () => {
     ['an output that cannot be written', 1, ['convert', capture, '-o', join(scratch.path, NASTY, 'out.csv')]],
     ['a wrong ending', 2, ['convert', capture, '-o', NASTY]],
     ['an unknown option', 2, ['stats', capture, `--${NASTY}`]],
+    ['a secret that no header could hold', 2, ['unshare', 'http://127.0.0.1:1/?share=a', NASTY]],
     ['a wrong choice', 2, ['flame', capture, '--of', NASTY]],
   ])('in the refusal of %s', async (_, status, args) => {
     const refusal = await run(args);

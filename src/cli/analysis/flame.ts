@@ -15,7 +15,7 @@ import { titleOf } from '../../reports/statistics.ts';
 import { harmless } from '../../reports/harmless.ts';
 import { tableLines } from '../../reports/text-table.ts';
 import { print } from '../terminal.ts';
-import { toJson } from './json.ts';
+import { jsonLine } from './json.ts';
 import { type AnalysisFlags, openScope } from './open.ts';
 
 /** The table leaves out what is smaller. */
@@ -74,10 +74,11 @@ function relatives(trace: Trace, scope: NameScope, wanted: string, asJson?: bool
   const name = key !== undefined && finish(relativesOf(trace, scope, key));
   if (!name) throw new Refusal(`No range is called "${wanted}". Spell it as rangescope flame prints it.`);
   if (asJson)
-    return [
-      toJson({ ...factsOf(name), callers: name.callers.map(factsOf), callees: name.callees.map(factsOf) }),
-      '\n',
-    ];
+    return jsonLine({
+      ...factsOf(name),
+      callers: name.callers.map(factsOf),
+      callees: name.callees.map(factsOf),
+    });
   return [
     ...lines('Name', [name], name.timeNs),
     '\n',
@@ -99,10 +100,9 @@ export async function runFlame(inputs: readonly string[], flags: FlameFlags): Pr
   if (flags.of && activity !== flags.of) throw new Refusal(`There are no ranges for --of ${flags.of} here.`);
   const bars = depthFirst(graph);
   if (flags.json)
-    return print([
-      toJson({ of: activity, totalNs, bars: bars.map((bar) => ({ depth: bar.depth, ...factsOf(bar) })) }),
-      '\n',
-    ]);
+    return print(
+      jsonLine({ of: activity, totalNs, bars: bars.map((bar) => ({ depth: bar.depth, ...factsOf(bar) })) }),
+    );
   return print(
     lines(
       'Name',

@@ -2,11 +2,11 @@ import { type Device, type GpuReport, gpuReportOf } from '../../../workers/query
 import type { OpTotals } from '../../../workers/query/gpu/ops-by-name.ts';
 import { finish } from '../../../workers/query/pacing.ts';
 import { formatCount, formatDuration, formatExact, formatRate, plural } from '../../format.ts';
-import { describeUnowned, NO_RANGE_NAME, sharesOf } from '../../reports/gpu.ts';
+import { describeUnowned, deviceTitle, NO_RANGE_NAME, sharesOf } from '../../reports/gpu.ts';
 import { titleOf } from '../../reports/statistics.ts';
 import { harmless } from '../../reports/harmless.ts';
 import { print, section } from '../terminal.ts';
-import { toJson } from './json.ts';
+import { jsonLine } from './json.ts';
 import { type AnalysisFlags, openScope } from './open.ts';
 
 const LISTED = 5;
@@ -27,19 +27,8 @@ function totalsSection(title: string, rows: readonly OpTotals[]): string[] {
 }
 
 function* deviceLines(device: Device, otherThreads: boolean): Iterable<string> {
-  const {
-    label,
-    owner,
-    ops,
-    spanNs,
-    gaps,
-    idleCauses,
-    kernels,
-    copies,
-    launchLatency: latency,
-    unowned,
-  } = device;
-  yield `${harmless(owner ? `${label} of ${owner}` : label)}: ${plural(ops, 'operation')} over ${formatDuration(spanNs)}\n`;
+  const { ops, spanNs, gaps, idleCauses, kernels, copies, launchLatency: latency, unowned } = device;
+  yield `${harmless(deviceTitle(device))}: ${plural(ops, 'operation')} over ${formatDuration(spanNs)}\n`;
   yield* section(
     ['Time', 'Share', ''],
     sharesOf(device).map(({ name, time, share }) => [time, share, name]),
@@ -92,7 +81,5 @@ export async function runGpu(inputs: readonly string[], flags: GpuFlags): Promis
   const { trace, scope } = await openScope(inputs, flags);
   const { otherThreads: countsOtherThreads = false, group: groupsCounters } = flags;
   const report = finish(gpuReportOf(trace, { scope, countsOtherThreads, groupsCounters }));
-  await print(
-    flags.json ? [toJson({ ...report, countsOtherThreads }), '\n'] : asText(report, countsOtherThreads),
-  );
+  await print(flags.json ? jsonLine({ ...report, countsOtherThreads }) : asText(report, countsOtherThreads));
 }

@@ -20,6 +20,8 @@ export function toJson(value: unknown): string {
   );
 }
 
+export const jsonLine = (value: unknown): string[] => [toJson(value), '\n'];
+
 /** An object, with `rows` as its member `name`: a line for each, so that no one string holds them all. */
 export function* jsonWithRows(others: object, name: string, rows: Iterable<unknown>): Iterable<string> {
   yield `${toJson(others).slice(0, -1)},\n"${name}":[`;

@@ -4,7 +4,7 @@ import { ranksReportOf } from '../../../workers/query/ranks/report.ts';
 import { formatCount, formatExact, plural } from '../../format.ts';
 import { ALIGNMENT_TITLES, fitOf, RANK_COLUMNS, rankCells } from '../../reports/ranks.ts';
 import { print, section } from '../terminal.ts';
-import { toJson } from './json.ts';
+import { jsonLine } from './json.ts';
 import { type AnalysisFlags, openScope } from './open.ts';
 
 export async function runRanks(
@@ -18,7 +18,7 @@ export async function runRanks(
     flags.offset !== undefined || (!flags.align && ranks.some(({ shiftNs }) => shiftNs !== 0));
   const alignedBy = isShifted ? 'offsets' : (flags.align ?? (sharesClock(trace) ? 'clock' : 'start'));
   if (flags.json)
-    return print([toJson({ alignedBy, ...report, ranks: ranks.map(({ track: _, ...rank }) => rank) }), '\n']);
+    return print(jsonLine({ alignedBy, ...report, ranks: ranks.map(({ track: _, ...rank }) => rank) }));
   return print([
     `${plural(ranks.length, 'rank')}, aligned by ${ALIGNMENT_TITLES[alignedBy]}. ${fitOf(report, alignedBy)}\n`,
     ...section(

@@ -4,7 +4,7 @@ import { formatDuration, formatExact } from '../../format.ts';
 import { NO_FINDINGS, wordingOf } from '../../reports/findings.ts';
 import { harmless } from '../../reports/harmless.ts';
 import { print } from '../terminal.ts';
-import { toJson } from './json.ts';
+import { jsonLine } from './json.ts';
 import { type AnalysisFlags, openScope } from './open.ts';
 
 const COST_CHARACTERS = 9;
@@ -16,7 +16,7 @@ export async function runSummary(inputs: readonly string[], flags: AnalysisFlags
     const { type, costNs, ofNs } = finding;
     return { type, costNs, ofNs, ...wordingOf(finding), atNs: timeOf(finding) };
   });
-  if (flags.json) return print([toJson({ findings }), '\n']);
+  if (flags.json) return print(jsonLine({ findings }));
   const paragraphs = findings.map(({ costNs, claim, evidence, atNs }) =>
     [
       `${formatDuration(costNs).padStart(COST_CHARACTERS)}  ${harmless(claim)}.\n`,
