@@ -14,10 +14,12 @@ const SEMICOLON_BEFORE_FORMULA = new RegExp(`;${FORMULA_AHEAD}`, 'g');
 
 /** Keeps a spreadsheet from running any of a cell's text as a formula. It does not quote the cell. */
 export function asText(text: string): string {
-  return (FORMULA_START.test(text) ? "'" : '') + text.replace(BREAK_BEFORE_FORMULA, "$&'");
+  // Names may be millions, and a search that finds nothing costs far less than a replacement that does.
+  const inside = text.search(BREAK_BEFORE_FORMULA) < 0 ? text : text.replace(BREAK_BEFORE_FORMULA, "$&'");
+  return FORMULA_START.test(text) ? `'${inside}` : inside;
 }
 
 /** The same for JSON, which keeps its meaning: a semicolon can only be in a string. */
 export function jsonAsText(json: string): string {
-  return json.replace(SEMICOLON_BEFORE_FORMULA, String.raw`\u003b`);
+  return json.includes(';') ? json.replace(SEMICOLON_BEFORE_FORMULA, '\\u003b') : json;
 }
