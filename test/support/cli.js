@@ -8,15 +8,13 @@ import { text } from 'node:stream/consumers';
 export const CLI = resolve('dist/cli/main.js');
 
 /** Each run keeps shares in a folder of its own, never the user's, and knows no token unless given one. */
-function spawnCli(args, options) {
+function spawnCli(args, { script = CLI, ...options } = {}) {
   const storage = scratchFolder();
-  const env = { ...process.env, RANGESCOPE_STORAGE: storage.path, RANGESCOPE_TOKEN: '', ...options?.env };
-  return spawn(process.execPath, [CLI, ...args], { ...options, env }).once('exit', storage.remove);
+  const env = { ...process.env, RANGESCOPE_STORAGE: storage.path, RANGESCOPE_TOKEN: '', ...options.env };
+  return spawn(process.execPath, [script, ...args], { ...options, env }).once('exit', storage.remove);
 }
 
-/** Runs the built command line to its end. */
-export async function run(args, options) {
-  const child = spawnCli(args, options);
+async function endOf(child) {
   const [stdout, stderr, [status]] = await Promise.all([
     text(child.stdout),
     text(child.stderr),
@@ -25,9 +23,16 @@ export async function run(args, options) {
   return { stdout, stderr, status };
 }
 
+/** Runs the built command line to its end. */
+export const run = (args, options) => endOf(spawnCli(args, options));
+
+/** Likewise, as the `"$@"` of a script. A pipeline has the status of its last command that failed. */
+export const runInShell = (script, args) =>
+  endOf(spawn('bash', ['-o', 'pipefail', '-c', script, 'bash', process.execPath, CLI, ...args]));
+
 /** Starts a command that prints an address and keeps running. */
-export async function start(args, env) {
-  const child = spawnCli(args, { env });
+export async function start(args, env, script) {
+  const child = spawnCli(args, { env, script });
   const closed = once(child, 'close');
   let stderr = '';
   child.stderr.on('data', (chunk) => (stderr += chunk));

@@ -1,4 +1,4 @@
-import { harmless } from '../../reports/text-table.ts';
+import { harmless } from '../../reports/harmless.ts';
 
 /** These mean something only inside one open capture. */
 const PAGE_ONLY_KEYS = new Set([
@@ -19,6 +19,8 @@ export function toJson(value: unknown): string {
     JSON.stringify(value, (key, member: unknown) => (PAGE_ONLY_KEYS.has(key) ? undefined : member)),
   );
 }
+
+export const jsonLine = (value: unknown): string[] => [toJson(value), '\n'];
 
 /** An object, with `rows` as its member `name`: a line for each, so that no one string holds them all. */
 export function* jsonWithRows(others: object, name: string, rows: Iterable<unknown>): Iterable<string> {
