@@ -30,6 +30,11 @@ export function release(buffer: ArrayBufferLike): void {
   (buffer as Partial<ArrayBuffer>).transfer?.(0);
 }
 
+/** Chromium keeps hold of a buffer that came in a message, so `release` would not free it. This moves it, with no copy. */
+export function adopted(buffer: ArrayBufferLike): ArrayBufferLike {
+  return (buffer as Partial<ArrayBuffer>).transfer?.() ?? buffer;
+}
+
 export function viewOf(bytes: Uint8Array): DataView {
   return new DataView(bytes.buffer, bytes.byteOffset, bytes.byteLength);
 }

@@ -1,4 +1,4 @@
-import { release, sizesToOffsets } from '../bytes/arrays.ts';
+import { adopted, release, sizesToOffsets } from '../bytes/arrays.ts';
 import { keyOf, type Link, linkOf, roleOf } from './links.ts';
 import { TimeSorter } from './time-order.ts';
 import type { ArgsRef, LabelId, TrackId } from './types.ts';
@@ -36,8 +36,7 @@ export interface Translation {
   readonly argsShift: number;
 }
 
-function newChunk(rows: number): Chunk {
-  const buffer = new ArrayBuffer(rows * ROW_BYTES);
+function newChunk(rows: number, buffer: ArrayBufferLike = new ArrayBuffer(rows * ROW_BYTES)): Chunk {
   return {
     timeNs: new Float64Array(buffer, 0, rows),
     value: new Float64Array(buffer, rows * 8, rows),
@@ -102,8 +101,12 @@ export class Rows {
   }
 
   absorb(chunks: readonly Chunk[], translation: Translation): void {
-    for (const chunk of chunks) translate(chunk, translation);
-    this.append(chunks);
+    const own = chunks.map(({ track, length }) => ({
+      ...newChunk(track.length, adopted(track.buffer)),
+      length,
+    }));
+    for (const chunk of own) translate(chunk, translation);
+    this.append(own);
   }
 
   takeChunks(): Chunk[] {
