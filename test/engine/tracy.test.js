@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { arrowsOf, byName, dump, noticesOf, open, openAll, rangesOf, seriesOf } from '../support/open.js';
-import { packed, payloadOf, tracyFile, u64 } from '../support/tracy.js';
+import { EVERYTHING, packed, payloadOf, tracyFile, u64 } from '../support/tracy.js';
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/tracy/${name}`, import.meta.url));
 const ofKind = (trace, kind) => rangesOf(trace).filter((range) => range.kind === kind);
@@ -197,41 +197,6 @@ describe.each([
     expect(everything).not.toMatch(/secretuser@|#include/);
   });
 });
-
-const EVERYTHING = {
-  frameSets: [{ marks: [0, 3, 100, 300] }, { name: 'Audio', frames: [[110, 150]] }],
-  locks: [
-    {
-      name: 'queue',
-      tids: [8],
-      events: [
-        [20, 8, 0],
-        [25, 8, 1],
-        [45, 8, 2],
-      ],
-    },
-  ],
-  messages: [{ tid: 8, time: 60, text: 'hello' }],
-  threads: [
-    { tid: 8, name: 'audio', zones: [{ name: 'mix', start: 15, end: 70, text: 'stereo' }], samples: 3 },
-    {
-      tid: 7,
-      zones: [{ name: 'tick', start: 10, end: 90, children: [{ name: 'step', start: 30, end: 50 }] }],
-    },
-  ],
-  gpus: [{ name: 'graphics', api: 2, tid: 7, zones: [{ name: 'draw', cpu: [32, 40], gpu: [200, 260] }] }],
-  plots: [
-    {
-      name: 'load',
-      format: 2,
-      points: [
-        [40, 7.5],
-        [20, 5],
-      ],
-    },
-  ],
-  pools: [{ name: 'heap', blocks: [{ address: 0x10, bytes: 64, time: 50, lifetime: 30 }] }],
-};
 
 describe('versions', () => {
   // Each side of every change in the layout.

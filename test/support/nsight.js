@@ -6,10 +6,13 @@ export function globalId(pid, tid = 0) {
   return (1n << 56n) | (1n << 48n) | (BigInt(pid) << 24n) | BigInt(tid);
 }
 
+let starting;
+
 /** `tables` maps a name to rows; columns are whichever keys the rows have. */
-export async function makeDatabase(tables, sql = '') {
-  const sqlite = await initSqlite();
+export async function makeDatabase(tables, sql = '', pageBytes = 8192) {
+  const sqlite = await (starting ??= initSqlite());
   const database = new sqlite.oo1.DB();
+  database.exec(`PRAGMA page_size = ${pageBytes}`);
   for (const [table, rows] of Object.entries(tables)) {
     const columns = [...new Set(rows.flatMap(Object.keys))];
     database.exec(`CREATE TABLE ${table} (${columns.map((column) => `"${column}"`).join() || 'id'})`);
@@ -30,7 +33,7 @@ export function makeExport(strings, tables, sql) {
   return makeDatabase({ StringIds: strings.map((value, id) => ({ id, value })), ...tables }, sql);
 }
 
-function varint(value) {
+export function varint(value) {
   const bytes = [];
   let rest = BigInt.asUintN(64, BigInt(value));
   for (; rest > 127n; rest >>= 7n) bytes.push(Number(rest & 127n) | 128);

@@ -237,3 +237,38 @@ export function packed(payload, { isZstd = false, streams } = {}) {
 export function tracyFile(capture, packing) {
   return packed(payloadOf('0.13.1', capture), packing);
 }
+
+export const EVERYTHING = {
+  frameSets: [{ marks: [0, 3, 100, 300] }, { name: 'Audio', frames: [[110, 150]] }],
+  locks: [
+    {
+      name: 'queue',
+      tids: [8],
+      events: [
+        [20, 8, 0],
+        [25, 8, 1],
+        [45, 8, 2],
+      ],
+    },
+  ],
+  messages: [{ tid: 8, time: 60, text: 'hello' }],
+  threads: [
+    { tid: 8, name: 'audio', zones: [{ name: 'mix', start: 15, end: 70, text: 'stereo' }], samples: 3 },
+    {
+      tid: 7,
+      zones: [{ name: 'tick', start: 10, end: 90, children: [{ name: 'step', start: 30, end: 50 }] }],
+    },
+  ],
+  gpus: [{ name: 'graphics', api: 2, tid: 7, zones: [{ name: 'draw', cpu: [32, 40], gpu: [200, 260] }] }],
+  plots: [
+    {
+      name: 'load',
+      format: 2,
+      points: [
+        [40, 7.5],
+        [20, 5],
+      ],
+    },
+  ],
+  pools: [{ name: 'heap', blocks: [{ address: 0x10, bytes: 64, time: 50, lifetime: 30 }] }],
+};
