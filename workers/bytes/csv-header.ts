@@ -1,6 +1,9 @@
+import { Refusal } from '../refusal.ts';
 import { firstLines } from './lines.ts';
 
 export const SEPARATORS = [',', ';', '\t', '|'];
+/** As many as a spreadsheet has. */
+const MAX_COLUMNS = 16_384;
 
 function plainName(cell: string): string {
   return cell.replaceAll(/[\s"_]/g, '').toLowerCase();
@@ -30,6 +33,8 @@ export class CsvHeader {
 
   /** Gives a function that puts the known columns first in a row, and leaves the rest in their order. */
   arranger(header: readonly string[]): (cells: string[]) => string[] {
+    if (header.length > MAX_COLUMNS)
+      throw new Refusal('It has more than 16,384 columns. Report fewer metrics.');
     const order = [...new Set([...this.placesIn(header), ...header.keys()])];
     if (order.every((from, to) => from === to)) return (cells) => cells;
     return (cells) => [...order.map((from) => cells[from] ?? ''), ...cells.slice(header.length)];

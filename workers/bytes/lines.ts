@@ -31,8 +31,8 @@ export function firstLines(head: Uint8Array): string[] {
   return text.slice(0, TELLING_CHARACTERS).includes('\0') ? [] : split(text);
 }
 
-/** Every line, without its ending. */
-export async function forEachLine(file: TextFile, visit: (line: string) => void): Promise<void> {
+/** Every line, without its ending. Returns whether the last had one. */
+export async function forEachLine(file: TextFile, visit: (line: string) => void): Promise<boolean> {
   const decoder = decoderFor(file.head);
   let [unended, returns] = ['', ''];
   for await (const chunk of file.chunks()) {
@@ -50,4 +50,5 @@ export async function forEachLine(file: TextFile, visit: (line: string) => void)
   }
   unended += decoder.decode();
   if (unended) visit(unended);
+  return unended === '' || returns !== '';
 }

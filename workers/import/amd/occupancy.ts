@@ -7,6 +7,7 @@ import type { TraceBuilder } from '../../trace/builder.ts';
 import type { NoticeText } from '../../trace/notices.ts';
 import type { ArgsRef } from '../../trace/types.ts';
 import type { Input } from '../format.ts';
+import { UNENDED_LINE } from '../unended-line.ts';
 import { OCCUPANCY_HEADER } from './marks.ts';
 import { DAMAGED_ROW, unescaped } from './session.ts';
 
@@ -40,7 +41,7 @@ export class Occupancy {
     let header: Header | undefined;
     /** Most rows repeat an earlier one. */
     const known = new Map<string, { dispatches: Dispatches; args: ArgsRef } | undefined>();
-    await forEachLine(input, (line) => {
+    const isEnded = await forEachLine(input, (line) => {
       const separator = OCCUPANCY_HEADER.separatorOf(line);
       if (separator) header = headerOf(new CsvDialect(separator).cells(line));
       if (separator || !header || NO_CONTENT.test(line)) return;
@@ -49,6 +50,7 @@ export class Occupancy {
       if (row) row.dispatches.args.push(row.args);
       else this.builder.notices.add(DAMAGED_ROW);
     });
+    if (!isEnded) this.builder.notices.addOnce(UNENDED_LINE);
   }
 
   /** The arguments of the thread's next dispatch of that kernel. */

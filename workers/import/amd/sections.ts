@@ -2,6 +2,7 @@
 import { forEachLine } from '../../bytes/lines.ts';
 import { CUT_SHORT, type Notices, type NoticeText } from '../../trace/notices.ts';
 import type { Input } from '../format.ts';
+import { UNENDED_LINE } from '../unended-line.ts';
 import { TITLE } from './marks.ts';
 import { DAMAGED_ROW, type Section } from './session.ts';
 
@@ -38,7 +39,7 @@ export async function readSections(input: Input, sink: SectionSink, notices: Not
     }
   }
 
-  await forEachLine(input, (line) => {
+  const isEnded = await forEachLine(input, (line) => {
     const title = line.startsWith('=') && line.length < 200 && TITLE.exec(line)?.[1];
     if (title) {
       endBlock();
@@ -55,4 +56,5 @@ export async function readSections(input: Input, sink: SectionSink, notices: Not
     }
   });
   if (index < count || expects === 'count') notices.addOnce(CUT_SHORT);
+  else if (!isEnded) notices.addOnce(UNENDED_LINE);
 }

@@ -2,7 +2,7 @@
 import { forEachLine } from '../../bytes/lines.ts';
 import { cached } from '../../cached.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
-import type { NoticeText } from '../../trace/notices.ts';
+import { CUT_SHORT, type NoticeText } from '../../trace/notices.ts';
 import { logTrack } from '../../trace/places.ts';
 import { NO_TRACK, type Severity, type StyleId, type TrackId } from '../../trace/types.ts';
 import type { Input } from '../format.ts';
@@ -43,7 +43,10 @@ class LogReader {
   }
 
   line(line: string): void {
-    const pieces = line.split(RECORD_START);
+    // A crash, or a copy still under way, leaves zeros where the text would have been.
+    const isCut = line.endsWith('\0');
+    if (isCut) this.builder.notices.addOnce(CUT_SHORT);
+    const pieces = (isCut ? line.replaceAll('\0', '') : line).split(RECORD_START);
     if (this.severity) this.append(`\n${pieces[0]}`);
     else if (pieces[0].trim()) this.builder.notices.add(OTHER_TEXT);
     for (let i = 1; i < pieces.length; i += 2) {

@@ -17,9 +17,11 @@ const SHORT_ROW: NoticeText = {
 
 /** The SDK does not escape the quotes in a range's name, as a spreadsheet does. */
 function repair(line: string, separator: string): string {
-  const closing = /^"(?:[^"]|"")*"/.exec(line)?.[0].length;
-  const isEscaped = closing === undefined || closing === line.length || line[closing] === separator;
   const end = line.lastIndexOf('"');
+  if (line[0] !== '"' || end === 0) return line;
+  let closing = line.indexOf('"', 1);
+  while (line[closing + 1] === '"' && closing + 1 < end) closing = line.indexOf('"', closing + 2);
+  const isEscaped = closing + 1 === line.length || line[closing + 1] === separator;
   return isEscaped ? line : `"${line.slice(1, end).replaceAll('"', '""')}"${line.slice(end + 1)}`;
 }
 

@@ -4,6 +4,7 @@ import type { CsvHeader } from '../../bytes/csv-header.ts';
 import { forEachLine } from '../../bytes/lines.ts';
 import type { Notices, NoticeText } from '../../trace/notices.ts';
 import type { Input } from '../format.ts';
+import { UNENDED_LINE } from '../unended-line.ts';
 import { RECORD_START } from './marks.ts';
 
 const LEARNING_ROWS = 200;
@@ -45,7 +46,7 @@ export async function readTable(
   function flush(): void {
     for (const cells of waiting.splice(0)) sink.row(cells, csv!);
   }
-  await forEachLine(input, (line) => {
+  const isEnded = await forEachLine(input, (line) => {
     const separator = header.separatorOf(line);
     if (separator) {
       flush();
@@ -63,4 +64,5 @@ export async function readTable(
     if (waiting.push(cells) === LEARNING_ROWS) flush();
   });
   flush();
+  if (!isEnded) notices.addOnce(UNENDED_LINE);
 }
