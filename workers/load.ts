@@ -50,7 +50,8 @@ export async function loadTrace<Location>(
   }
 
   const found = await read().finally(() => readers.stop());
-  if (Array.isArray(found) && found.length === 0) throw passedOver.refusal(titleOf(files));
+  if (Array.isArray(found) && found.length === 0)
+    throw passedOver.refusal(titleOf(files), gatherer.notices.list());
   const trace = Array.isArray(found) ? combined(found, files) : found;
   return { ...trace, notices: [...gatherer.notices.list(), ...passedOver.notices(), ...trace.notices] };
 }

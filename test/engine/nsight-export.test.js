@@ -260,7 +260,7 @@ test('GPU metrics and memory use become counters', async () => {
 
 test('events in other tables are counted in a notice, and views are never run', async () => {
   const endless =
-    'CREATE VIEW OSRT_API AS WITH RECURSIVE r(start) AS (SELECT 1 UNION ALL SELECT start FROM r) SELECT * FROM r';
+    'CREATE VIEW mine AS WITH RECURSIVE r(start) AS (SELECT 1 UNION ALL SELECT start FROM r) SELECT * FROM r';
   const tables = {
     NVTX_EVENTS: [nvtx('a', 1, 2)],
     SCHED_EVENTS: [{ start: 1 }, { start: 2 }],

@@ -33,6 +33,10 @@ export class PagedFile {
     this.wholePagesSize = source.size - (source.size % pageSize);
   }
 
+  get storedBytes(): number {
+    return this.source.size;
+  }
+
   get isCut(): boolean {
     return this.size > this.source.size;
   }

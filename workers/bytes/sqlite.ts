@@ -1,4 +1,5 @@
 import initSqlite, { type Database, type Sqlite3Static } from '@sqlite.org/sqlite-wasm';
+import { Refusal } from '../refusal.ts';
 import type { ByteSource } from './source.ts';
 import { installVfs, PagedFile } from './sqlite-vfs.ts';
 import { decodeText } from './text.ts';
@@ -17,6 +18,21 @@ interface BareApi {
 const SQLITE_NULL = 5;
 const SQLITE_ROW = 100;
 const SQLITE_DONE = 101;
+const SQLITE_TOOBIG = 18;
+/** What `table_xinfo` says of a column that is worked out as it is read. */
+const VIRTUAL_COLUMN = 2;
+
+const MAX_VALUE_BYTES = 64 << 20;
+const MAX_SCHEMA_ENTRIES = 10_000;
+/** A row takes a few of SQLite's steps for each of its bytes at most, so only a loop of pages needs more. */
+const MAX_STEPS_A_BYTE = 16;
+const STEPS_A_CHECK = 100_000;
+
+function computed(name: string): Refusal {
+  return new Refusal(
+    `Its ${name} is a view or is otherwise computed, which could run for ever. Export or record it again.`,
+  );
+}
 
 let engine: Promise<{ sqlite: Sqlite3Static; open: (file: PagedFile) => Database }> | undefined;
 
@@ -71,10 +87,12 @@ export class Scan {
     private readonly file: SqliteFile,
     private readonly from: string | undefined,
     readonly columns: readonly string[],
+    private readonly computedColumns: readonly string[] = [],
   ) {}
 
   /** `sql` may wrap the column, for which `$` stands. */
   cell(column: string, sql = '$'): Cell {
+    if (this.computedColumns.includes(column)) throw computed(`column ${column}`);
     if (!this.columns.includes(column)) return new Cell(this, -1);
     return new Cell(this, this.expressions.push(sql.replaceAll('$', quoted(column))) - 1);
   }
@@ -88,6 +106,8 @@ export class Scan {
     try {
       let status: number;
       while ((status = api.sqlite3_step(statement)) === SQLITE_ROW) visit();
+      if (status === SQLITE_TOOBIG)
+        throw new Refusal('It has a value of more than 64 MiB. Export or record it again.');
       if (status !== SQLITE_DONE) this.file.noteDamage();
     } finally {
       prepared.finalize();
@@ -109,25 +129,36 @@ export class SqliteFile {
   /** Plain tables only: a view or a virtual table could run for ever. */
   readonly tables: string[] = [];
   isDamaged = false;
+  private readonly views = new Set<string>();
+  private readonly api: BareApi;
+  private steps = 0;
 
   private constructor(
-    private readonly api: BareApi,
+    sqlite: Sqlite3Static,
     private readonly database: Database,
     private readonly pages: PagedFile,
   ) {
-    // This makes SQLite use as much of a damaged schema as it can read.
-    this.prepare('PRAGMA writable_schema = ON')?.stepFinalize();
-    const schema = new Scan(api, this, "sqlite_master WHERE type = 'table' AND rootpage > 0", ['name']);
-    const name = schema.cell('name');
-    schema.forEachRow(() => this.tables.push(name.text()));
+    const { capi } = sqlite;
+    this.api = { ...(sqlite.wasm.exports as BareApi), memory: sqlite.config.memory };
+    // The list of tables may lie about what they are.
+    capi.sqlite3_db_config(database, capi.SQLITE_DBCONFIG_ENABLE_VIEW, 0, 0);
+    capi.sqlite3_drop_modules(database, 0);
+    capi.sqlite3_limit(database, capi.SQLITE_LIMIT_LENGTH, MAX_VALUE_BYTES);
+    capi.sqlite3_progress_handler(database, STEPS_A_CHECK, () => Number(this.isLooping(STEPS_A_CHECK)), 0);
   }
 
   static async open(source: ByteSource, onProgress: (fraction: number) => void): Promise<SqliteFile> {
     engine ??= startEngine();
     const { sqlite, open } = await engine;
     const pages = new PagedFile(source, onProgress);
-    const api = { ...(sqlite.wasm.exports as BareApi), memory: sqlite.config.memory };
-    return new SqliteFile(api, open(pages), pages);
+    const file = new SqliteFile(sqlite, open(pages), pages);
+    try {
+      file.listTables();
+      return file;
+    } catch (error) {
+      file.close();
+      throw error;
+    }
   }
 
   get isCut(): boolean {
@@ -135,14 +166,19 @@ export class SqliteFile {
   }
 
   scan(table: string, where = '1'): Scan {
+    if (this.views.has(table)) throw computed(table);
     if (!this.tables.includes(table)) return new Scan(this.api, this, undefined, []);
-    const everything = this.prepare(`SELECT * FROM ${quoted(table)}`);
-    const columns = everything?.getColumnNames() ?? [];
-    everything?.finalize();
-    return new Scan(this.api, this, `${quoted(table)} WHERE ${where}`, columns);
+    const [stored, others]: string[][] = [[], []];
+    const columns = this.prepare(`PRAGMA table_xinfo(${quoted(table)})`);
+    while (columns?.step()) (columns.get(6) === VIRTUAL_COLUMN ? others : stored).push(columns.getString(1)!);
+    columns?.finalize();
+    const tested = others.find((name) => where.toLowerCase().split(/\W+/).includes(name.toLowerCase()));
+    if (tested) throw computed(`column ${tested}`);
+    return new Scan(this.api, this, `${quoted(table)} WHERE ${where}`, stored, others);
   }
 
   prepare(sql: string) {
+    this.steps = 0;
     try {
       return this.database.prepare(sql);
     } catch {
@@ -153,11 +189,33 @@ export class SqliteFile {
 
   noteDamage(): void {
     if (this.pages.error) throw this.pages.error;
+    if (this.isLooping(0))
+      throw new Refusal('It is a SQLite database whose pages lead round and round. Copy or export it again.');
     this.isDamaged = true;
   }
 
   close(): void {
     this.database.close();
+  }
+
+  private listTables(): void {
+    // This makes SQLite use as much of a damaged schema as it can read.
+    this.prepare('PRAGMA writable_schema = ON')?.stepFinalize();
+    const schema = new Scan(this.api, this, "sqlite_master WHERE type IN ('table', 'view')", [
+      'name',
+      'rootpage',
+    ]);
+    const [name, rootPage] = [schema.cell('name'), schema.cell('rootpage')];
+    schema.forEachRow(() => {
+      if (rootPage.number() > 0) this.tables.push(name.text());
+      else this.views.add(name.text());
+      if (this.tables.length + this.views.size > MAX_SCHEMA_ENTRIES)
+        throw new Refusal('It has more than 10,000 tables and views. Export or record it again.');
+    });
+  }
+
+  private isLooping(furtherSteps: number): boolean {
+    return (this.steps += furtherSteps) > this.pages.storedBytes * MAX_STEPS_A_BYTE + STEPS_A_CHECK;
   }
 }
 

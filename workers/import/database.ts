@@ -5,6 +5,7 @@ import { Refusal } from '../refusal.ts';
 import type { TraceBuilder } from '../trace/builder.ts';
 import { CUT_SHORT, type NoticeText } from '../trace/notices.ts';
 import type { Format } from './format.ts';
+import { holdsEvents } from './holds-events.ts';
 import { whyNotThisDatabase } from './unreadable.ts';
 
 const DAMAGED_DATABASE: NoticeText = {
@@ -30,6 +31,10 @@ export function databases(formats: readonly Database[]): Format {
         const format = formats.find(({ table }) => file.tables.includes(table));
         if (!format) throw new Refusal(whyNotThisDatabase(file));
         await format.read(file, builder);
+        if ((file.isCut || file.isDamaged) && !holdsEvents(builder))
+          throw new Refusal(
+            'It is a SQLite database that is cut short or damaged before its first event. Copy or export it again.',
+          );
         if (file.isCut) builder.notices.addOnce(CUT_SHORT);
         else if (file.isDamaged) builder.notices.add(DAMAGED_DATABASE);
       } finally {

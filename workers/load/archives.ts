@@ -1,6 +1,7 @@
 // Lists the files in an archive, each with a place at which any thread can read it.
 import type { Entry } from '../bytes/archive.ts';
 import type { Chunks, Fault } from '../bytes/source.ts';
+import { MAX_UNPACKED_BYTES, TOO_LARGE } from '../bytes/swelling.ts';
 import type { Host } from '../host.ts';
 import { Refusal } from '../refusal.ts';
 import type { Flaw, Place, Unwrapped } from './unwrap.ts';
@@ -8,7 +9,6 @@ import type { Flaw, Place, Unwrapped } from './unwrap.ts';
 export const MAX_FILES = 10_000;
 export const TOO_MANY_FILES = 'It holds more than 10,000 files. Open a smaller part of it.';
 const MAX_SPOOLED_BYTES = 4 * 2 ** 30;
-const MAX_UNPACKED_BYTES = 64 * 2 ** 30;
 
 export interface Listed<Location> {
   /** Where the members' offsets count from. */
@@ -45,8 +45,7 @@ export class ArchiveLister<Location> {
     for await (const entry of listing) {
       if (++this.fileCount > MAX_FILES) throw new Refusal(TOO_MANY_FILES);
       if ('member' in entry) this.unpackedBytes += entry.member.deflated?.size ?? 0;
-      if (this.unpackedBytes > MAX_UNPACKED_BYTES)
-        throw new Refusal('It unpacks to more than 64 GiB. Open a smaller part of it.');
+      if (this.unpackedBytes > MAX_UNPACKED_BYTES) throw new Refusal(TOO_LARGE);
       entries.push(entry);
     }
     return { location, entries, flaw };

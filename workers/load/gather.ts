@@ -132,9 +132,10 @@ export class Gatherer<Location> {
       const { code, message } = noticeOf(flaw);
       this.notices.add({ code, message: `${baseName(archive.path)}: ${message}` });
     }
+    const among = entries.length * (archive.place.among ?? 1);
     return inNaturalOrder(entries).flatMap((entry) => {
       const found = { path: [archive.path, ...stepsOf(entry.path)].join('/'), isFound: true };
-      if ('member' in entry) return { ...found, place: { location, member: entry.member } };
+      if ('member' in entry) return { ...found, place: { location, member: entry.member, among } };
       this.passedOver.add(found, entry.cause);
       return [];
     });

@@ -11,7 +11,7 @@ export const NO_CAPTURE = 'It is not a capture.';
 function isOutOfMemory(error: unknown): boolean {
   return (
     (error as Error).name === 'RangeError' &&
-    /allocation failed|invalid (typed )?array/i.test(messageOf(error))
+    /allocation failed|invalid (typed )?array|maximum size exceeded/i.test(messageOf(error))
   );
 }
 
@@ -42,10 +42,8 @@ export class PassedOver {
   }
 
   /** For when nothing is left. */
-  refusal(title: string): Refusal {
-    const causes = this.notices()
-      .slice(0, MAX_LISTED)
-      .map(({ message }) => message);
+  refusal(title: string, ofArchives: readonly Notice[] = []): Refusal {
+    const causes = [...ofArchives, ...this.notices()].slice(0, MAX_LISTED).map(({ message }) => message);
     return refusalFor(title, ['It holds no captures that open.', ...causes].join(' '));
   }
 }

@@ -2,6 +2,7 @@
 import type { Member } from '../bytes/archive.ts';
 import { framedAsGzip, gunzip } from '../bytes/gzip.ts';
 import { type ByteSource, type Chunks, type Fault, firstBytes, partOf, sourceOver } from '../bytes/source.ts';
+import { Swelling } from '../bytes/swelling.ts';
 import { hasMark } from '../bytes/text.ts';
 import type { FinishedFormat, Format } from '../import/format.ts';
 import { FORMATS } from '../import/formats.ts';
@@ -17,6 +18,8 @@ const MAX_LAYERS = 3;
 export interface Place<Location> {
   readonly location: Location;
   readonly member?: Member;
+  /** How many files its archives hold. */
+  readonly among?: number;
 }
 
 interface Layer {
@@ -78,10 +81,13 @@ export class Unwrapped {
   private readonly layers: Layer[] = [];
 
   /** `source` holds the bytes as they are stored. */
-  private constructor(readonly source: ByteSource) {}
+  private constructor(
+    readonly source: ByteSource,
+    private readonly among: number,
+  ) {}
 
-  static async of(source: ByteSource, deflated?: Member['deflated']): Promise<Unwrapped> {
-    const file = new Unwrapped(source);
+  static async of(source: ByteSource, deflated?: Member['deflated'], among = 1): Promise<Unwrapped> {
+    const file = new Unwrapped(source, among);
     if (deflated)
       file.layers.push({
         name: 'zip',
@@ -117,10 +123,12 @@ export class Unwrapped {
   }
 
   private unpacked(stored: Chunks): Chunks {
-    return this.layers.reduce(
-      (packed, layer) => layer.unpack(packed, (fault) => (this.flaw ??= { layer: layer.name, fault })),
-      stored,
-    );
+    if (!this.isPacked) return stored;
+    const swelling = new Swelling(1 / this.among);
+    return this.layers.reduce((packed, layer, i) => {
+      const onFault = (fault: Fault) => (this.flaw ??= { layer: layer.name, fault });
+      return swelling.unpacked(layer.unpack(packed, onFault), i);
+    }, swelling.packed(stored));
   }
 
   /** Small reads keep it from unpacking much more than is asked for. */
@@ -147,5 +155,5 @@ export class Unwrapped {
 }
 
 export function unwrap<Location>(place: Place<Location>, open: (location: Location) => ByteSource) {
-  return Unwrapped.of(sourceAt(place, open), place.member?.deflated);
+  return Unwrapped.of(sourceAt(place, open), place.member?.deflated, place.among);
 }

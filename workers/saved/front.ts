@@ -1,12 +1,16 @@
 // Reads a saved capture as far as its overview, which both the full reader and the preview need.
 import { unpackGzipMember } from '../bytes/gzip.ts';
 import { Malformed } from '../bytes/malformed.ts';
+import { checkSwelling } from '../bytes/swelling.ts';
 import { Refusal } from '../refusal.ts';
 import type { Labels } from '../trace/labels.ts';
 import type { TraceParts } from '../trace/assemble.ts';
 import { readLabels } from './blocks.ts';
 import { BLOCK_ROWS, type BlockSize, decodeHead, decodePrefix, type Head, PREFIX_BYTES } from './head.ts';
 import { NumberReader } from './numbers.ts';
+
+/** The longest string that V8 makes, so no longer head was ever written. */
+const MAX_HEAD_BYTES = 2 ** 29 - 24;
 
 /** Gives the next bytes of the file, and fewer at its end. */
 export type Take = (length: number) => Promise<Uint8Array>;
@@ -25,10 +29,18 @@ export async function openBlock(packed: Uint8Array, { raw }: BlockSize): Promise
   return new NumberReader(await unpackGzipMember(packed, raw));
 }
 
+/** Unlike the blocks, it becomes a string and then objects. */
+async function unpackHead(packed: Uint8Array, { raw }: BlockSize): Promise<Uint8Array> {
+  if (raw > MAX_HEAD_BYTES) throw new Malformed('head size');
+  const bytes = await unpackGzipMember(packed, raw);
+  checkSwelling(packed.length, raw);
+  return bytes;
+}
+
 export async function readFront(take: Take): Promise<Front> {
   try {
     const headSize = decodePrefix(await take(PREFIX_BYTES));
-    const head = decodeHead(await unpackGzipMember(await take(headSize.packed), headSize.raw));
+    const head = decodeHead(await unpackHead(await take(headSize.packed), headSize));
     const { blocks, tracks, styles } = head;
     const rangeCount = tracks.flatMap(({ lanes }) => lanes).reduce((a, b) => a + b, 0);
     const sampleCount = tracks.reduce((total, { samples }) => total + samples, 0);

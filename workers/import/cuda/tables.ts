@@ -40,7 +40,8 @@ export abstract class CuptiTables {
       const scan = this.scan(table);
       const hasTimes = scan.columns.some((column) => /^(start|startedAt|timestamp)$/.test(column));
       if (!hasTimes && !names.has(table)) continue;
-      const count = scan.cell(scan.columns[0], 'count(*)');
+      // SQLite does `count(*)` in a single step, which nothing could stop.
+      const count = scan.cell(scan.columns[0], 'count(1)');
       scan.forEachRow(() => this.session.unread.note(names.get(table) ?? `rows of ${table}`, count.number()));
     }
   }

@@ -6,7 +6,7 @@ import { cached } from '../../cached.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import { type NoticeText, Unread } from '../../trace/notices.ts';
 import { type Clock, Machine, Timeline } from './clocks.ts';
-import { inflated, unzstded } from './compressed.ts';
+import { Unpacker } from './compressed.ts';
 import { Descriptors } from './descriptors.ts';
 import { TrackEvent } from './event.ts';
 import { readDefaults, readInterned } from './interned.ts';
@@ -63,6 +63,7 @@ export class Packets {
   private readonly detail = new Message();
   private readonly part = new Fields();
   private readonly unread = new Unread();
+  private readonly unpacker = new Unpacker();
   private readonly tracks = new Tracks();
   private readonly descriptors = new Descriptors(this.tracks);
   private readonly machines = new Map<number, Machine>();
@@ -88,9 +89,12 @@ export class Packets {
     try {
       packet.read(bytes, start, end);
       const isEvent = packet.has(EVENT);
-      if (!isEvent && packet.has(DEFLATED))
-        return inflated(bytes.subarray(packet.startOf(DEFLATED), packet.endOf(DEFLATED)));
-      if (!isEvent && packet.has(ZSTD)) return unzstded(this.bytesOf(ZSTD));
+      if (!isEvent && (packet.has(DEFLATED) || packet.has(ZSTD))) {
+        const [field, codec] = packet.has(DEFLATED)
+          ? [DEFLATED, 'deflate' as const]
+          : [ZSTD, 'zstd' as const];
+        return this.unpacker.contentOf(bytes.subarray(packet.startOf(field), packet.endOf(field)), codec);
+      }
       this.readPlain();
       if (!isEvent) noteUnreadPacket(bytes, start, end, this.unread);
     } catch (error) {

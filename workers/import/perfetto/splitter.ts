@@ -4,7 +4,7 @@ import { delimitedTag, VarintReader } from '../../bytes/protobuf.ts';
 
 const PACKET_TAG = delimitedTag(1);
 /** Perfetto's own limit. */
-const MAX_PACKET_BYTES = 256 << 20;
+export const MAX_PACKET_BYTES = 256 << 20;
 const MAX_LENGTH_BYTES = 10;
 
 /** Cuts a stream of bytes into packets. The current one lies in `bytes`, from `start` to `end`. */

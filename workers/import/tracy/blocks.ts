@@ -5,6 +5,7 @@ import { unpackLz4Block } from '../../bytes/lz4.ts';
 import { Malformed } from '../../bytes/malformed.ts';
 import { ReadAhead } from '../../bytes/read-ahead.ts';
 import type { ByteSource } from '../../bytes/source.ts';
+import { checkSwelling } from '../../bytes/swelling.ts';
 import { hasMark } from '../../bytes/text.ts';
 import { FlushedZstdStream } from '../../bytes/zstd.ts';
 import { Refusal } from '../../refusal.ts';
@@ -74,6 +75,7 @@ export class Blocks {
     // A short block before the end has lost bytes, so none of it can be trusted.
     if (block.length > BLOCK_BYTES || (block.length < BLOCK_BYTES && !this.isAtEnd()))
       throw new Malformed('block size');
+    checkSwelling(this.offset, this.count * BLOCK_BYTES);
     if (this.count % BLOCKS_PER_REPORT === 0) this.reportProgress(this.offset / this.source.size);
     this.lastLength = block.length;
     return block;

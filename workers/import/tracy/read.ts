@@ -5,6 +5,7 @@ import { Refusal } from '../../refusal.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import { CUT_SHORT, type NoticeText } from '../../trace/notices.ts';
 import type { Input } from '../format.ts';
+import { holdsEvents } from '../holds-events.ts';
 import { Blocks, CutShort } from './blocks.ts';
 import { Capture } from './capture.ts';
 import { addFrameSet, readFrameSets } from './frames.ts';
@@ -55,10 +56,6 @@ function readCapture(payload: Payload, builder: TraceBuilder): void {
     messages.finish();
     capture.unread.reportTo(capture.builder.notices);
   }
-}
-
-function holdsEvents({ ranges, samples, frameMarks, lockCalls, memoryCalls }: TraceBuilder): boolean {
-  return [ranges, samples, frameMarks, lockCalls, memoryCalls].some((rows) => rows.chunks.length > 0);
 }
 
 export async function readTracy(input: Input, builder: TraceBuilder): Promise<void> {

@@ -1,0 +1,81 @@
+// Each limit in docs/formats.md that no format's own tests cover.
+import { gzipSync } from 'node:zlib';
+import { describe, expect, test } from 'vitest';
+import { checkSwelling } from '../../workers/bytes/swelling.ts';
+import { zip } from '../support/archives.js';
+import {
+  databaseOfOnePage,
+  ENDLESS,
+  gzipBomb,
+  HUGE_LENGTHS,
+  perfettoBomb,
+  tracyBomb,
+  zstdBomb,
+} from '../support/hostile.js';
+import { makeExport } from '../support/nsight.js';
+import { noticesOf, open, rangesOf } from '../support/open.js';
+import { SAMPLES, TEXTS } from '../support/samples.js';
+import { refusalOf } from '../support/sound.js';
+
+const LIST = '{"traceEvents":[';
+
+describe('bombs', () => {
+  const members = Array.from({ length: 100 }, (_, i) => [i, zstdBomb(LIST, ' ', 1 / 64)]);
+
+  test.each([
+    ['gzip', () => gzipBomb(LIST, ' ')],
+    ['zstd', () => zstdBomb(LIST, ' ')],
+    ['gzip round a database', () => gzipBomb(SAMPLES.nvprof, '\0')],
+    ['padding that an inner layer swallows', () => gzipBomb(gzipSync('['), '\0')],
+    ['a zip in a zip', async () => zip({ a: await zip({ b: zstdBomb(LIST, ' ') }) })],
+    ['many small members', () => zip(Object.fromEntries(members))],
+    ["Tracy's blocks", tracyBomb],
+    ["Perfetto's deflated packets", () => perfettoBomb(50)],
+    ["Perfetto's zstd packets", () => perfettoBomb(133)],
+  ])('%s', async (_, make) => expect(await refusalOf(make())).toMatch(/over 1,000 times its size/));
+
+  test('a capture may grow by hundreds, up to 64 GiB', () => {
+    expect(() => checkSwelling(20e6, 14e9)).not.toThrow();
+    expect(() => checkSwelling(1e9, 69e9)).toThrow(/64 GiB/);
+  });
+});
+
+test.each(Object.entries(HUGE_LENGTHS))('a length of 2^60 in %s is refused', async (_, make) => {
+  expect(await refusalOf(make())).toMatch(/damaged|cut short/);
+});
+
+describe('tables', () => {
+  test('more than 16,384 columns are refused', async () => {
+    expect(await refusalOf(`StartTime,EndTime,Duration${',m'.repeat(16_382)}\n`)).toMatch(/16,384 columns/);
+  });
+
+  test('a quoted name may fill most of a line', async () => {
+    const { metrics } = await open(`${TEXTS.metrics}"${'a'.repeat(15e6)}",1,2\n`);
+    expect(metrics[0].rows[2].path).toHaveLength(15e6);
+  });
+});
+
+describe('databases', () => {
+  const NVTX_EVENTS = [{ eventType: 59, start: 1, end: 2 }];
+  const VIEW = `CREATE VIEW NVTX_EVENTS AS ${ENDLESS};`;
+  const DISGUISE = "PRAGMA writable_schema = ON; UPDATE sqlite_master SET type = 'table', rootpage = 2";
+  const withColumn = (name) => `ALTER TABLE NVTX_EVENTS ADD ${name} AS (length(zeroblob(1e7) || 'x'))`;
+
+  test.each([
+    ['a view that never ends', () => makeExport([], {}, VIEW), /NVTX_EVENTS is a view/],
+    ['one listed as a table', () => makeExport([], {}, VIEW + DISGUISE), /damaged/],
+    [
+      'a computed column',
+      () => makeExport([], { NVTX_EVENTS }, withColumn('text')),
+      /column text .* computed/,
+    ],
+    ['a table that repeats one page', () => databaseOfOnePage('NVTX_EVENTS'), /round and round/],
+    ['such a table that is only counted', () => databaseOfOnePage('SCHED_EVENTS'), /round and round/],
+  ])('%s is refused', async (_, make, cause) => expect(await refusalOf(make())).toMatch(cause));
+
+  test("a user's own triggers and computed columns are left alone", async () => {
+    const trigger = `CREATE TRIGGER mine AFTER INSERT ON NVTX_EVENTS BEGIN ${ENDLESS}; END`;
+    const trace = await open(await makeExport([], { NVTX_EVENTS }, `${withColumn('mine')}; ${trigger}`));
+    expect([rangesOf(trace).length, noticesOf(trace)]).toEqual([1, {}]);
+  });
+});
