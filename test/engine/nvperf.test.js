@@ -123,7 +123,7 @@ describe('the sampler', () => {
       '1772668799120000000;1772668799121000000;1000000;41;216013\r\n1772668799121000000;1772668799122000000;1000001;78;0',
     ],
   ])('times that a spreadsheet rounded to %s follow from the durations', async (_, rows) => {
-    const trace = await open(`${HEADER.replaceAll(', ', ';')}\r\n${rows}`);
+    const trace = await open(`${HEADER.replaceAll(', ', ';')}\r\n${rows}\r\n`);
     expect([seriesOf(trace), noticesOf(trace)]).toEqual([SERIES, { 'rounded-sample-times': 1 }]);
   });
 });
@@ -150,7 +150,7 @@ describe('range metrics', () => {
     ],
     [
       'with thousands set off',
-      'range name,time,load\nFrame,"8,330,120",41.5\n"Frame/Sky, ""far""","1,200",78.125\nFrame/I/O,"5,000",#N/A\nMenu,"9,000,000",1',
+      'range name,time,load\nFrame,"8,330,120",41.5\n"Frame/Sky, ""far""","1,200",78.125\nFrame/I/O,"5,000",#N/A\nMenu,"9,000,000",1\n',
     ],
     [
       'as UTF-16 with tabs, its columns moved',

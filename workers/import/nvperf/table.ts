@@ -47,6 +47,7 @@ export async function readTable(
     for (const cells of waiting.splice(0)) sink.row(cells, csv!);
   }
   const isEnded = await forEachLine(input, (line) => {
+    if (line === '') return;
     const separator = header.separatorOf(line);
     if (separator) {
       flush();
