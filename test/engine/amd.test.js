@@ -320,3 +320,7 @@ describe('companion files', () => {
     await expect(open(OCCUPANCY)).rejects.toThrow(/together with the \.atp/);
   });
 });
+
+test('a damaged first title does not lose its section silently', async () => {
+  expect(noticesOf(await open(OPENCL.replace('Output=====', 'Output====x')))).toEqual({ 'damaged-row': 1 });
+});

@@ -52,7 +52,8 @@ export async function readSections(input: Input, sink: SectionSink, notices: Not
     } else {
       const equals = line.indexOf('=');
       if (equals > 0) sink.setting(line.slice(0, equals).trim(), line.slice(equals + 1).trim());
-      else if (section) notices.add(DAMAGED_ROW);
+      // The first title, if it is damaged, takes its whole section with it.
+      else if (section || line.startsWith('===')) notices.add(DAMAGED_ROW);
     }
   });
   if (index < count || expects === 'count') notices.addOnce(CUT_SHORT);
