@@ -30,7 +30,7 @@ const FILES = {
   tar: Buffer.from(await tar(MEMBERS)),
 };
 
-const endsLine = (cut) => /\n$/.test(String(cut));
+const endsLine = (cut) => String(cut).endsWith('\n');
 /** Where a format with no count and no closing mark may rightly end. */
 const MAY_END = {
   eventStream: (cut) => /\}\n?$/.test(String(cut)),

@@ -9,6 +9,7 @@ import {
   gzipBomb,
   HUGE_LENGTHS,
   perfettoBomb,
+  savedWith,
   tracyBomb,
   zstdBomb,
 } from '../support/hostile.js';
@@ -78,4 +79,9 @@ describe('databases', () => {
     const trace = await open(await makeExport([], { NVTX_EVENTS }, `${withColumn('mine')}; ${trigger}`));
     expect([rangesOf(trace).length, noticesOf(trace)]).toEqual([1, {}]);
   });
+});
+
+test("a saved capture's span never runs backwards", async () => {
+  const { span } = await open(savedWith((head) => (head.span = { startNs: 9, endNs: 1 })));
+  expect(span).toEqual({ startNs: 9, endNs: 9 });
 });

@@ -53,27 +53,42 @@ const ODD_VALUES = [
   '',
 ];
 
-/** Each change is a cell's number, then a kind of value, then its bytes. */
-function changedCells(tables) {
+function leavesOf(tree) {
+  return Object.entries(tree).flatMap(([key, value]) =>
+    value && typeof value === 'object' && !ArrayBuffer.isView(value) ? leavesOf(value) : [[tree, key]],
+  );
+}
+
+/** Changes values and keeps the file well formed. A change is which value, a kind of new one, then its bytes. */
+function changedValues(tree, write) {
   function wrap(bytes) {
-    const copy = structuredClone(tables);
-    const cells = Object.values(copy)
-      .flat()
-      .flatMap((row) => Object.keys(row).map((column) => [row, column]));
-    for (const change of piecesOf(bytes).filter(({ length }) => length >= 3)) {
-      const [[row, column], rest] = [cells[change[0] % cells.length], change.subarray(2)];
-      const values = [
-        rest[0],
-        rest.readIntLE(0, Math.min(rest.length, 6)),
-        String(rest),
-        new Uint8Array(rest),
-        ...ODD_VALUES,
-      ];
-      row[column] = values[change[1] % values.length];
+    const copy = structuredClone(tree);
+    const leaves = leavesOf(copy);
+    for (const change of piecesOf(bytes).filter(({ length }) => length >= 4)) {
+      const [[owner, key], rest] = [leaves[change.readUInt16LE() % leaves.length], change.subarray(3)];
+      const [other, otherKey] = leaves[rest[0] % leaves.length];
+      const number = rest.readIntLE(0, Math.min(rest.length, 6));
+      const values = [rest[0] % 8, rest[0], number, String(rest), other[otherKey], ...ODD_VALUES];
+      owner[key] = values[change[2] % values.length];
     }
-    return smallDatabase(copy);
+    return write(copy);
   }
-  return wrapped(wrap, joinPieces([1, 20, 40, 60].map((cell) => Buffer.of(cell, 0, 1))));
+  return wrapped(wrap, joinPieces([1, 20, 40, 60].map((leaf) => Buffer.of(leaf, 0, 0, 1))));
+}
+
+const json = (value) => JSON.stringify(value, (_, one) => (typeof one === 'bigint' ? Number(one) : one));
+const recordsOf = (lines) =>
+  lines
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+
+/** For encodings that have no fractions, and no way to say "none". */
+function whole(tree) {
+  for (const [owner, key] of leavesOf(tree))
+    if (owner[key] === null || (typeof owner[key] === 'number' && !Number.isInteger(owner[key])))
+      owner[key] = 0;
+  return tree;
 }
 
 const blocksOf = ({ labels, overview, segments, ranges, samples, flows }) =>
@@ -119,6 +134,7 @@ const cases = readdirSync(CASES)
   .filter((name) => !name.endsWith('.gz'))
   .map((name) => readFileSync(`${CASES}/${name}`));
 const saved = [SAMPLES.saved, readFileSync('test/fixtures/saved/version-1.rscope')].map(unpackSaved);
+const [savedHead, ...savedBlocks] = piecesOf(saved[0]);
 const members = { 'run/a.log': TEXTS.log, [`run/${'long'.repeat(30)}.csv`]: gzipSync(TEXTS.metrics) };
 const archives = [await zip(members), await zip(members, { level: 0, zip64: true }), await tar(members)];
 
@@ -126,14 +142,20 @@ export const TARGETS = {
   'trace-event': [
     plain(SAMPLES.traceEvent, SAMPLES.exported, ...cases),
     together(SAMPLES.traceEvent, cases[0]),
+    changedValues(JSON.parse(SAMPLES.traceEvent), json),
+    changedValues(JSON.parse(SAMPLES.exported), json),
   ],
-  'event-stream': [plain(SAMPLES.eventStream)],
+  'event-stream': [
+    plain(SAMPLES.eventStream),
+    changedValues(recordsOf(TEXTS.eventStream), (records) => records.map(json).join('\n')),
+  ],
   report: [
     plain(SAMPLES.report),
     wrapped(
       (bytes) => makeReport({ ...REPORT, batches: [piecesOf(bytes)] }),
       joinPieces(REPORT.batches.flat().map(protobuf)),
     ),
+    changedValues(REPORT.batches, (batches) => makeReport({ ...REPORT, batches: whole(batches) })),
   ],
   tracy: [
     plain(SAMPLES.tracy, SAMPLES.tracyZstd, readFileSync('test/fixtures/tracy/renderer-0.11.1.tracy')),
@@ -148,17 +170,25 @@ export const TARGETS = {
       (bytes) => protobuf({ 1: piecesOf(bytes) }),
       joinPieces(PACKETS.map((packet) => protobuf({ 10: 1, ...packet }))),
     ),
+    changedValues(PACKETS, (packets) => pftrace(whole(packets))),
   ],
   amd: [
     plain(SAMPLES.openCl, SAMPLES.hsa, SAMPLES.markers),
     together(SAMPLES.openCl, SAMPLES.markers, Buffer.from(OCCUPANCY)),
   ],
   nvperf: [plain(SAMPLES.log, SAMPLES.sampler, SAMPLES.metrics)],
-  saved: [plain(SAMPLES.saved), wrapped(packSaved, ...saved), { seeds: saved, open: preview }],
+  saved: [
+    plain(SAMPLES.saved),
+    wrapped(packSaved, ...saved),
+    { seeds: saved, open: preview },
+    changedValues(JSON.parse(savedHead), (head) =>
+      packSaved(joinPieces([Buffer.from(json(head)), ...savedBlocks])),
+    ),
+  ],
   wrappers: [
     plain(...archives, Buffer.concat([gzipSync(TEXTS.log), gzipSync(TEXTS.log)]), zstdFrame(TEXTS.log, 50)),
     wrapped(gzipSync, ...archives),
   ],
-  'nsight-export': [plain(SAMPLES.nsightExport), changedCells(EXPORT_TABLES)],
-  nvprof: [plain(SAMPLES.nvprof), changedCells(NVPROF_TABLES)],
+  'nsight-export': [plain(SAMPLES.nsightExport), changedValues(EXPORT_TABLES, smallDatabase)],
+  nvprof: [plain(SAMPLES.nvprof), changedValues(NVPROF_TABLES, smallDatabase)],
 };

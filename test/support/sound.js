@@ -72,7 +72,7 @@ async function runQueries(trace) {
   const queries = queriesOn(trace);
   await drawAll(queries);
   for (let range = 0; range < Math.min(trace.ranges.label.length, MAX_DETAILED_RANGES); range++)
-    await queries.details(range);
+    queries.details(range);
   trace.metrics.forEach((_, table) =>
     queries.metrics({ table, sort: '', folded: [], rangeFilter: '', metricFilter: '' }),
   );

@@ -17,7 +17,10 @@ const MAX_TRACK_DEPTH = 32;
 const count = v.pipe(v.number(), v.safeInteger(), v.minValue(0));
 const text = v.optional(v.string());
 const flag = v.optional(v.boolean());
-const span = v.object({ startNs: v.number(), endNs: v.number() });
+const span = v.pipe(
+  v.object({ startNs: v.number(), endNs: v.number() }),
+  v.transform(({ startNs, endNs }) => ({ startNs, endNs: Math.max(startNs, endNs) })),
+);
 const digits = v.pipe(v.string(), v.regex(/^-?\d{1,30}$/));
 const block = v.object({ packed: count, raw: count });
 const timedBlock = v.object({ ...block.entries, firstNs: v.number() });
