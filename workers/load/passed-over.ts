@@ -11,7 +11,7 @@ export const NO_CAPTURE = 'It is not a capture.';
 function isOutOfMemory(error: unknown): boolean {
   return (
     (error as Error).name === 'RangeError' &&
-    /allocation failed|invalid (typed )?array|maximum size exceeded/i.test(messageOf(error))
+    /allocation failed|invalid (typed )?array/i.test(messageOf(error))
   );
 }
 
