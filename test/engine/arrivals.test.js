@@ -43,8 +43,8 @@ const MAY_END = {
   log: (cut) => / \|\|(?!.*\|(INF|ERR)\|)/s.test(String(cut)),
   perfetto: (_, rest) => rest.startsWith('\n'),
 };
-/** Zeros inside their last record or page may be its values. */
-const ZEROS_MAY_BE_DATA = ['nsightExport', 'nvprof', 'perfetto', 'tracy'];
+/** Zeros inside their last record or page may be its values, and a tar ends with zeros. */
+const ZEROS_MAY_BE_DATA = ['nsightExport', 'nvprof', 'perfetto', 'tracy', 'tar'];
 /** Every byte of their content is under a checksum. */
 const SUMMED = ['gzip', 'zip', 'saved'];
 
