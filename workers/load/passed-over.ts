@@ -35,10 +35,8 @@ export class PassedOver {
   }
 
   /** For when nothing is left. */
-  refusal(title: string): Refusal {
-    const causes = this.notices()
-      .slice(0, MAX_LISTED)
-      .map(({ message }) => message);
+  refusal(title: string, ofArchives: readonly Notice[] = []): Refusal {
+    const causes = [...ofArchives, ...this.notices()].slice(0, MAX_LISTED).map(({ message }) => message);
     return refusalFor(title, ['It holds no captures that open.', ...causes].join(' '));
   }
 }

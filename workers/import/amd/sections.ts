@@ -2,6 +2,7 @@
 import { forEachLine } from '../../bytes/lines.ts';
 import { CUT_SHORT, type Notices, type NoticeText } from '../../trace/notices.ts';
 import type { Input } from '../format.ts';
+import { UNENDED_LINE } from '../unended-line.ts';
 import { TITLE } from './marks.ts';
 import { DAMAGED_ROW, type Section } from './session.ts';
 
@@ -38,7 +39,7 @@ export async function readSections(input: Input, sink: SectionSink, notices: Not
     }
   }
 
-  await forEachLine(input, (line) => {
+  const isEnded = await forEachLine(input, (line) => {
     const title = line.startsWith('=') && line.length < 200 && TITLE.exec(line)?.[1];
     if (title) {
       endBlock();
@@ -51,8 +52,10 @@ export async function readSections(input: Input, sink: SectionSink, notices: Not
     } else {
       const equals = line.indexOf('=');
       if (equals > 0) sink.setting(line.slice(0, equals).trim(), line.slice(equals + 1).trim());
-      else if (section) notices.add(DAMAGED_ROW);
+      // The first title, if it is damaged, takes its whole section with it.
+      else if (section || line.startsWith('===')) notices.add(DAMAGED_ROW);
     }
   });
   if (index < count || expects === 'count') notices.addOnce(CUT_SHORT);
+  else if (!isEnded) notices.addOnce(UNENDED_LINE);
 }
