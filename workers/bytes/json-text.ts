@@ -71,6 +71,8 @@ export class JsonText {
   flags = 0;
   /** Set when a scan fails for want of bytes, and might pass given more. */
   starved = false;
+  /** Where a scan last gave up on nesting. */
+  tooDeepAt = 0;
   /** Whether a quote that no member boundary follows counts as part of the string. */
   allowsStrayQuotes = false;
 
@@ -175,7 +177,7 @@ export class JsonText {
     depth: number,
     visit?: (keyStart: number, keyEnd: number, valueStart: number, valueEnd: number) => void,
   ): number {
-    if (depth > MAX_NESTING) return FAILED;
+    if (depth > MAX_NESTING) return this.tooDeep(start);
     let at = this.nextMember(start + 1, true);
     while (at !== FAILED && this.bytes[at] === QUOTE) {
       const keyEnd = this.stringEnd(at);
@@ -208,8 +210,13 @@ export class JsonText {
     return Number(this.decode(start, end).trim() || NaN);
   }
 
+  private tooDeep(at: number): number {
+    this.tooDeepAt = at;
+    return FAILED;
+  }
+
   private listEnd(start: number, depth: number): number {
-    if (depth > MAX_NESTING) return FAILED;
+    if (depth > MAX_NESTING) return this.tooDeep(start);
     const { bytes } = this;
     let at = this.skipSpace(start + 1);
     while (bytes[at] !== CLOSE_LIST) {

@@ -26,7 +26,7 @@ function lockUseOf({ labels, ranges }: Trace, range: RangeIndex): LockUse | unde
 }
 
 function processOf({ tracks }: Trace, locksTrack: Track): Track | undefined {
-  return tracks[tracks[locksTrack.parent].parent];
+  return tracks[tracks[locksTrack.parent]?.parent];
 }
 
 /** The most contended first. */
@@ -39,7 +39,9 @@ export function* lockTotals(trace: Trace, scope: Scope = {}): Work<{ listed: Loc
     const process = processOf(trace, track);
     const locks = cached(byProcess, process, () => new Map<number, LockTotals>());
     for (let range = first; range < end; range++) {
-      const { id, name, state } = lockUseOf(trace, range)!;
+      const use = lockUseOf(trace, range);
+      if (!use) continue;
+      const { id, name, state } = use;
       const totals =
         locks.get(id) ??
         cached(locks, id, () => ({ name, process: process?.name ?? '', ...NO_USE, worst: range }));
@@ -82,7 +84,9 @@ export function lockRivals(trace: Trace, range: RangeIndex): RangeIndex[] {
         row < end && startNs[row] < startNs[range] + durNs[range];
         row++
       ) {
-        const { id, state, isShared } = lockUseOf(trace, row)!;
+        const use = lockUseOf(trace, row);
+        if (!use) continue;
+        const { id, state, isShared } = use;
         const overlaps = startNs[row] + durNs[row] > startNs[range];
         if (id === own.id && state === wanted && overlaps && !(isShared && own.isShared)) rivals.push(row);
       }

@@ -5,6 +5,7 @@ import { checkSwelling } from '../bytes/swelling.ts';
 import { Refusal } from '../refusal.ts';
 import type { Labels } from '../trace/labels.ts';
 import type { TraceParts } from '../trace/assemble.ts';
+import { checkEventCount } from '../trace/limits.ts';
 import { readLabels } from './blocks.ts';
 import { BLOCK_ROWS, type BlockSize, decodeHead, decodePrefix, type Head, PREFIX_BYTES } from './head.ts';
 import { NumberReader } from './numbers.ts';
@@ -48,6 +49,7 @@ export async function readFront(take: Take): Promise<Front> {
       Math.ceil(rangeCount / BLOCK_ROWS) === blocks.ranges.length &&
       Math.ceil(sampleCount / BLOCK_ROWS) === blocks.samples.length;
     if (!isIndexed) throw new Malformed('index');
+    checkEventCount(Math.max(rangeCount, sampleCount));
     const labels = readLabels(await openBlock(await take(blocks.labels.packed), blocks.labels), styles);
     const end = PREFIX_BYTES + headSize.packed + blocks.labels.packed + blocks.overview.packed;
     return { head, labels, overview: await take(blocks.overview.packed), end, rangeCount, sampleCount };

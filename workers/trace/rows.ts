@@ -1,4 +1,5 @@
 import { adopted, release, sizesToOffsets } from '../bytes/arrays.ts';
+import { checkEventCount } from './limits.ts';
 import { keyOf, type Link, linkOf, roleOf } from './links.ts';
 import { TimeSorter } from './time-order.ts';
 import type { ArgsRef, LabelId, TrackId } from './types.ts';
@@ -46,6 +47,10 @@ function newChunk(rows: number, buffer: ArrayBufferLike = new ArrayBuffer(rows *
     link: new Uint32Array(buffer, rows * 28, rows),
     length: 0,
   };
+}
+
+function countOf(chunks: readonly Chunk[]): number {
+  return chunks.reduce((total, { length }) => total + length, 0);
 }
 
 function translate({ track, label, args, link, length }: Chunk, to: Translation): void {
@@ -97,6 +102,7 @@ export class Rows {
 
   append(chunks: readonly Chunk[]): void {
     for (const chunk of chunks) this.chunks.push(chunk);
+    checkEventCount(countOf(this.chunks));
     this.current = newChunk(0);
   }
 
@@ -117,7 +123,7 @@ export class Rows {
   /** Moves the rows out, and calls `visit` with each in time order. Those with equal times keep their order. */
   drainInTimeOrder(visit: (chunk: Chunk, row: number) => void): void {
     const chunks = this.takeChunks();
-    const all = newChunk(chunks.reduce((total, { length }) => total + length, 0));
+    const all = newChunk(countOf(chunks));
     for (const chunk of chunks) {
       for (const column of COLUMNS) all[column].set(chunk[column].subarray(0, chunk.length), all.length);
       all.length += chunk.length;
@@ -145,7 +151,7 @@ export class Rows {
   }
 
   get byteSize(): number {
-    return this.chunks.reduce((total, { length }) => total + length * ROW_BYTES, 0);
+    return countOf(this.chunks) * ROW_BYTES;
   }
 
   sortByTime(): void {
@@ -194,6 +200,7 @@ export class Rows {
   }
 
   private startChunk(): void {
+    checkEventCount(countOf(this.chunks));
     const rows = Math.min(Math.max(this.current.length * 8, FIRST_CHUNK_ROWS), MAX_CHUNK_ROWS);
     this.chunks.push((this.current = newChunk(rows)));
   }

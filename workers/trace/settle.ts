@@ -2,6 +2,7 @@
 import { trackAllocations } from './allocations.ts';
 import type { TraceBuilder } from './builder.ts';
 import { addFrames } from './frames.ts';
+import { checkTime } from './limits.ts';
 import { trackLocks } from './locks.ts';
 import { addNamedSeries } from './named-series.ts';
 import type { NoticeText } from './notices.ts';
@@ -67,7 +68,9 @@ class Bounds {
       }
       if (time < startNs) startNs = time;
       if (end > endNs) endNs = end;
-      if (Math.abs(time) > Number.MAX_SAFE_INTEGER) this.roundedCount++;
+      if (Math.abs(time) <= Number.MAX_SAFE_INTEGER) continue;
+      checkTime(time);
+      this.roundedCount++;
     }
     this.startNs = startNs;
     this.endNs = endNs;
@@ -121,6 +124,7 @@ export function settle(builder: TraceBuilder): Spans {
     chunk.value.subarray(0, chunk.length).includes(NaN),
   );
   if (isUnfinished) endNs = Math.max(endNs, lastOtherNs);
+  checkTime(endNs);
   for (const chunk of bounds.flawed) repairDurations(builder, chunk, endNs);
 
   const extent = { startNs, endNs };

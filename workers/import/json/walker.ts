@@ -6,11 +6,13 @@ import {
   DAMAGE,
   FAILED,
   type JsonText,
+  MAX_NESTING,
   OPEN_LIST,
   OPEN_OBJECT,
   QUOTE,
 } from '../../bytes/json-text.ts';
 import { decodeText, hasMark } from '../../bytes/text.ts';
+import { Refusal } from '../../refusal.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import { CUT_SHORT, type Notices } from '../../trace/notices.ts';
 import type { JsonDialect } from './dialect.ts';
@@ -20,6 +22,8 @@ import type { TextWindow } from './window.ts';
 
 /** A record or top-level value longer than this is skipped as broken. */
 const MAX_VALUE_BYTES = 64 << 20;
+/** An event that nests too deep is skipped, but this many levels with no event among them end the reading. */
+const MAX_SKIPPED_LEVELS = 100_000;
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
 
 /** Besides the position to go on from, a step returns one of these. */
@@ -52,6 +56,7 @@ export class Walker {
   private readonly notices: Notices;
   private readonly landmarks: readonly string[];
   private isSeeking: boolean;
+  private skippedLevels = 0;
 
   /** From `anywhere`, it first looks for something that resembles a record. */
   constructor(
@@ -110,7 +115,7 @@ export class Walker {
     const byte = text.bytes[at];
     if (byte === COMMA) return at + 1;
     if (byte === CLOSE_LIST) return this.enter('members', at + 1);
-    if (byte !== OPEN_OBJECT) return byte === OPEN_LIST ? at + 1 : this.skipOddity(at);
+    if (byte !== OPEN_OBJECT) return byte === OPEN_LIST ? this.skipLevels(1, at + 1) : this.skipOddity(at);
     const offset = this.window.offset + at;
     if (offset >= this.stopAt) {
       report.stoppedAt = offset;
@@ -125,6 +130,7 @@ export class Walker {
     const { record } = this;
     if (record.has(this.dialect.markerField)) {
       this.report.sawRecord = true;
+      this.skippedLevels = 0;
       if ((record.flags & DAMAGE) !== 0) noteDamage(this.notices, record.flags);
       sink.accept();
     } else if (!record.isEmpty()) {
@@ -183,6 +189,12 @@ export class Walker {
     return this.text.starved && !this.window.isFinal && this.text.end - keepFrom < MAX_VALUE_BYTES;
   }
 
+  private skipLevels(count: number, next: number): number {
+    if ((this.skippedLevels += count) > MAX_SKIPPED_LEVELS)
+      throw new Refusal('Its brackets nest more than 100,000 deep. Copy or capture it again.');
+    return next;
+  }
+
   private skipOddity(at: number): number {
     return hasMark(this.text.bytes, BYTE_ORDER_MARK, at) ? at + BYTE_ORDER_MARK.length : this.recover(at);
   }
@@ -231,9 +243,12 @@ export class Walker {
         text.starved = !isFinal && this.landmarks.some((key) => at + key.length > text.end);
         if (text.starved || this.landmarks.some((key) => hasMark(bytes, key, at))) return at;
       } else if (bytes[at] === OPEN_OBJECT && text.byteBefore(at) !== COLON) {
+        text.tooDeepAt = 0;
         const isWhole = record.scan(at) !== FAILED;
         if (text.starved && !isFinal) return at;
-        if (isWhole ? record.has(dialect.markerField) : record.hasKnownField()) return at;
+        // Each level on the way down would only be scanned to the same depth again.
+        if (text.tooDeepAt > at) at = this.skipLevels(MAX_NESTING, text.tooDeepAt - 1);
+        else if (isWhole ? record.has(dialect.markerField) : record.hasKnownField()) return at;
       }
     }
     text.starved = true;

@@ -53,7 +53,7 @@ function runInfo(members: ReadonlyMap<string, string>): RunInfo {
 export const traceEvent: Format = {
   sniff(head) {
     const text = decodeText(head);
-    const followsTitle = /^\s*[[{]/m.test(text) && /"(traceEvents|ph)"\s*:/.test(text);
+    const followsTitle = /^[^\S\r\n]*[[{]/m.test(text) && /"(traceEvents|ph)"\s*:/.test(text);
     return followsTitle || /^\s*(\[\s*([{\]]|$)|\{\s*("|\}|$))/.test(text);
   },
 
