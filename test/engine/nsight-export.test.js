@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
 import { globalId, makeExport } from '../support/nsight.js';
-import { arrowsOf, byName, noticesOf, open, pathOf, rangesOf, seriesOf } from '../support/open.js';
+import { arrowsOf, byName, dump, noticesOf, open, pathOf, rangesOf, seriesOf } from '../support/open.js';
 import { statsOf } from '../support/stats.js';
 
 const K = 'CUPTI_ACTIVITY_KIND_';
@@ -97,6 +97,37 @@ test('ranges with no end, or ended by the session, are unfinished', async () => 
   expect(noticesOf(trace)).toEqual({ 'unfinished-range': 2 });
   expect(trace.span).toEqual({ startNs: 0, endNs: 100 });
 });
+
+test.each([
+  ['--ts-normalize', true, 0n],
+  ['--ts-shift', false, -500n],
+  ['both', true, 500n],
+])(
+  'an export made with %s has the same times, from a clock that keeps the shift',
+  async (_, isUtc, shiftNs) => {
+    const utcEpochNs = 1_790_000_000_123_456_789n;
+    const exported = (byNs, settings) => {
+      const at = (ns) => BigInt(ns) + byNs;
+      const call = { start: at(11), end: at(14), globalTid, nameId: 0, correlationId: 1 };
+      return openExport(['launch'], {
+        META_DATA_EXPORT: Object.entries(settings).map(([name, value]) => ({ name, value: String(value) })),
+        TARGET_INFO_SESSION_START_TIME: [{ utcEpochNs }],
+        ANALYSIS_DETAILS: [{ duration: 100 }],
+        NVTX_EVENTS: [nvtx('step', at(10), at(23)), nvtx('cut', at(30), at(100))],
+        [`${K}RUNTIME`]: [call],
+        [`${K}MEMSET`]: [work(at(15), at(18), { correlationId: 1 })],
+        VULKAN_WORKLOAD: [call],
+        GPU_METRICS: [{ timestamp: at(5), typeId: 1, metricId: 1, value: 2 }],
+        CUDA_GPU_MEMORY_USAGE_EVENTS: [{ start: at(7), globalPid, memKind: 2, bytes: 8 }],
+      });
+    };
+    const settings = { EXPORT_PARAM_TIME_NORMALIZE: isUtc, EXPORT_PARAM_TIME_SHIFT: shiftNs };
+    expect(dump(await exported((isUtc ? utcEpochNs : 0n) + shiftNs, settings))).toEqual({
+      ...dump(await exported(0n, {})),
+      originNs: utcEpochNs + shiftNs,
+    });
+  },
+);
 
 test('launches link to work within their own process, one to many', async () => {
   const call = (pid, nameId, more) => ({

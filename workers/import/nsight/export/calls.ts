@@ -62,9 +62,8 @@ function readCallTable(tables: Tables, table: string, layout: CallTable, sink: c
   const scan = tables.scan(table);
   const thread = tables.threadCell(scan);
   const writeArgs = argsWriter(tables, scan, layout);
-  const [start, end, correlation, eventClass] = ['start', 'end', 'correlationId', 'eventClass'].map(
-    (column) => scan.cell(column),
-  );
+  const [start, end] = [tables.timeCell(scan, 'start'), tables.timeCell(scan, 'end')];
+  const [correlation, eventClass] = [scan.cell('correlationId'), scan.cell('eventClass')];
   const name = scan.cell(nameColumn);
   const functionName = nameColumn === 'nameId' ? name : scan.cell('nameId');
   const mixesInBookkeeping = library === calls.CUDA || library === calls.OS_RUNTIME;

@@ -12,13 +12,10 @@ export function readMemoryUse(tables: Tables): void {
   const { builder } = tables.session;
   const scan = tables.scan('CUDA_GPU_MEMORY_USAGE_EVENTS');
   const process = tables.processCell(scan, 'globalPid');
-  const [time, device, bytes, kind, operation] = [
-    'start',
-    'deviceId',
-    'bytes',
-    'memKind',
-    'memoryOperationType',
-  ].map((column) => scan.cell(column));
+  const time = tables.timeCell(scan, 'start');
+  const [device, bytes, kind, operation] = ['deviceId', 'bytes', 'memKind', 'memoryOperationType'].map(
+    (column) => scan.cell(column),
+  );
   scan.forEachRow(() => {
     const track = builder.tracks.child(process().device(device.number(0)), `memory${kind.number()}`, {
       content: 'counter',
@@ -44,9 +41,8 @@ export function readGpuMetrics(tables: Tables): void {
   info.forEachRow(() => names.set(`${infoType.text()} ${infoMetric.number()}`, name.text()));
 
   const scan = tables.scan('GPU_METRICS');
-  const [time, type, metric, value] = ['timestamp', 'typeId', 'metricId', 'value'].map((column) =>
-    scan.cell(column),
-  );
+  const time = tables.timeCell(scan, 'timestamp');
+  const [type, metric, value] = ['typeId', 'metricId', 'value'].map((column) => scan.cell(column));
   const tracksByType = new Map<bigint, Map<number, TrackId>>();
   function newTrack(): TrackId {
     const traits = {

@@ -34,9 +34,8 @@ function readWorkloads(tables: Tables, api: 'Vulkan' | 'OpenGL'): void {
   const style = builder.labels.style({ kind: 'gpu' });
   const scan = tables.scan(`${api.toUpperCase()}_WORKLOAD`);
   const process = tables.processCell(scan, 'globalTid');
-  const [start, end, gpu, context, textId, nameId, first, last] = [
-    'start',
-    'end',
+  const [start, end] = [tables.timeCell(scan, 'start'), tables.timeCell(scan, 'end')];
+  const [gpu, context, textId, nameId, first, last] = [
     'gpu',
     'contextId',
     'textId',

@@ -10,6 +10,20 @@ export function readClock(tables: Tables): void {
   const start = tables.scan('TARGET_INFO_SESSION_START_TIME');
   const epoch = start.cell('utcEpochNs');
   start.forEachRow(() => (clock.originNs = epoch.isNull() ? undefined : epoch.bigint()));
+
+  let [isUtc, shiftNs] = [false, 0n];
+  for (const table of ['META_DATA_EXPORT', 'EXPORT_META_DATA']) {
+    const settings = tables.scan(table);
+    const [name, value] = [settings.cell('name'), settings.cell('value')];
+    settings.forEachRow(() => {
+      if (name.text() === 'EXPORT_PARAM_TIME_NORMALIZE') isUtc = value.text() === 'true';
+      if (name.text() === 'EXPORT_PARAM_TIME_SHIFT') shiftNs = value.bigint();
+    });
+  }
+  // Only the session's start can keep a shift, by which the user aligned this file with others.
+  if (clock.originNs === undefined) return;
+  clock.originNs += shiftNs;
+  tables.addedNs = isUtc ? clock.originNs : shiftNs;
 }
 
 export function readThreadNames(tables: Tables): void {

@@ -61,9 +61,8 @@ export function readNvtx(tables: Tables): void {
   const { category, key } = categoryCells(tables, scan);
   const writePayload = payloadWriter(tables, scan);
   const endThread = scan.cell('endGlobalTid', '$ & 0xFFFFFF');
-  const [start, end, type, rangeId, colour, text, textId, domain] = [
-    'start',
-    'end',
+  const [start, end] = [tables.timeCell(scan, 'start'), tables.timeCell(scan, 'end')];
+  const [type, rangeId, colour, text, textId, domain] = [
     'eventType',
     'rangeId',
     'color',

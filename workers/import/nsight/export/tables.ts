@@ -3,8 +3,11 @@ import { CuptiTables } from '../../cuda/tables.ts';
 import type { Process, Thread } from '../../cuda/tracks.ts';
 
 export class Tables extends CuptiTables {
+  /** What the export added to every time. It can take them past 2^53, so SQLite takes it off. */
+  addedNs = 0n;
+
   timeCell(scan: Scan, column: string): Cell {
-    return scan.cell(column);
+    return scan.cell(column, this.addedNs === 0n ? '$' : `$ - ${this.addedNs}`);
   }
 
   ownerCell(scan: Scan): () => Process {
