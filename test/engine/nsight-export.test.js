@@ -289,6 +289,24 @@ test('GPU metrics and memory use become counters', async () => {
   });
 });
 
+test('clock rates are in the unit that their name gives, and never negative', async () => {
+  const names = ['GPC Clock Frequency [MHz]', 'SYS Clock Frequency', 'SYS Clock Frequency [MHz]'];
+  const trace = await openExport([], {
+    TARGET_INFO_GPU_METRICS: names.map((metricName, metricId) => ({ typeId: 1, metricId, metricName })),
+    GPU_METRICS: [2.5e9 - 2 ** 32, 2.2e9 - 2 ** 32, 1.7805e9].map((value, metricId) => ({
+      timestamp: 1,
+      typeId: 1,
+      metricId,
+      value,
+    })),
+  });
+  expect(seriesOf(trace)).toEqual({
+    [names[0]]: [[1, 2500]],
+    [names[1]]: [[1, 2.2e9]],
+    [names[2]]: [[1, 1780.5]],
+  });
+});
+
 test('events in other tables are counted in a notice, and views are never run', async () => {
   const endless =
     'CREATE VIEW mine AS WITH RECURSIVE r(start) AS (SELECT 1 UNION ALL SELECT start FROM r) SELECT * FROM r';

@@ -7,6 +7,13 @@ const FREE = 1;
 /** After the working processes, and after a device's streams. */
 const METRICS_ORDER = [0, Infinity];
 const MEMORY_ORDER = [2];
+const HZ_PER_MHZ = 1e6;
+
+interface Series {
+  readonly track: TrackId;
+  /** Clock rates are written in hertz, even where their name says megahertz. */
+  readonly divisor: number;
+}
 
 export function readMemoryUse(tables: Tables): void {
   const { builder } = tables.session;
@@ -31,6 +38,11 @@ export function readMemoryUse(tables: Tables): void {
   });
 }
 
+/** Values are unsigned, but some releases write those from 2^31 up as negative 32-bit numbers. */
+function unsigned(value: number): number {
+  return value < 0 ? value + 2 ** 32 : value;
+}
+
 export function readGpuMetrics(tables: Tables): void {
   const { builder } = tables.session;
   const names = new Map<string, string>();
@@ -43,8 +55,8 @@ export function readGpuMetrics(tables: Tables): void {
   const scan = tables.scan('GPU_METRICS');
   const time = tables.timeCell(scan, 'timestamp');
   const [type, metric, value] = ['typeId', 'metricId', 'value'].map((column) => scan.cell(column));
-  const tracksByType = new Map<bigint, Map<number, TrackId>>();
-  function newTrack(): TrackId {
+  const seriesByType = new Map<bigint, Map<number, Series>>();
+  function newSeries(): Series {
     const traits = {
       content: 'none',
       role: 'other',
@@ -56,15 +68,17 @@ export function readGpuMetrics(tables: Tables): void {
       order: METRICS_ORDER,
     });
     const metricName = names.get(`${type.text()} ${metric.number()}`) ?? `Metric ${metric.number()}`;
-    return builder.tracks.child(group, metricName, {
+    const track = builder.tracks.child(group, metricName, {
       content: 'counter',
       role: 'other',
       name: metricName,
       order: [metric.number()],
     });
+    return { track, divisor: metricName.endsWith('Clock Frequency [MHz]') ? HZ_PER_MHZ : 1 };
   }
   scan.forEachRow(() => {
-    const tracks = cached(tracksByType, type.bigint(), () => new Map<number, TrackId>());
-    builder.sample(cached(tracks, metric.number(), newTrack), time.number(0), value.number());
+    const series = cached(seriesByType, type.bigint(), () => new Map<number, Series>());
+    const { track, divisor } = cached(series, metric.number(), newSeries);
+    builder.sample(track, time.number(0), unsigned(value.number()) / divisor);
   });
 }
