@@ -257,6 +257,24 @@ test('MPI, OpenACC and graphics work are read', async () => {
   expect(noticesOf(trace)).toEqual({ 'repeated-call': 1 });
 });
 
+test("an OpenGL debug group's time on the GPU is not on its thread", async () => {
+  const group = (eventClass, start) => ({
+    eventClass,
+    start,
+    end: start + 4,
+    globalTid,
+    textId: 0,
+    correlationId: 1,
+    context: 2,
+  });
+  const trace = await openExport(['shadows'], { KHR_DEBUG_EVENTS: [group(62, 1), group(63, 2)] });
+  expect(rangesOf(trace).map(({ path, kind, startNs }) => [path, kind, startNs])).toEqual([
+    ['Process 10 > Thread 10 > OpenGL labels', 'graphics', 1],
+    ['Process 10 > OpenGL GPU 0 > Context 2', 'gpu', 2],
+  ]);
+  expect(arrowsOf(trace)).toEqual([['shadows', 'shadows']]);
+});
+
 test('GPU metrics and memory use become counters', async () => {
   const memory = (start, bytes, memoryOperationType) => ({
     start,

@@ -17,7 +17,12 @@ export const OPENACC: Library = { name: 'OpenACC', kind: 'openacc', order: 2 };
 export const CUBLAS: Library = { name: 'cuBLAS', kind: 'library', order: 3 };
 export const CUDNN: Library = { name: 'cuDNN', kind: 'library', order: 3 };
 export const VULKAN_LABELS: Library = { name: 'Vulkan labels', kind: 'graphics', order: 4 };
-export const OPENGL_LABELS: Library = { name: 'OpenGL labels', kind: 'graphics', order: 4 };
+export const OPENGL_LABELS: Library = {
+  name: 'OpenGL labels',
+  kind: 'graphics',
+  order: 4,
+  correlates: 'KHR_debug',
+};
 export const VULKAN: Library = { name: 'Vulkan API', kind: 'graphics', order: 5, correlates: 'Vulkan' };
 export const OPENGL: Library = { name: 'OpenGL API', kind: 'graphics', order: 5, correlates: 'OpenGL' };
 export const CUDA: Library = { name: 'CUDA API', kind: 'api', order: 6, correlates: 'CUDA' };

@@ -2,7 +2,7 @@ import type { NoticeText } from '../../../trace/notices.ts';
 import * as calls from '../../cuda/calls.ts';
 import { argsWriter, type ArgumentColumns, CUPTI, OPENACC_COLUMNS } from '../../cuda/tables.ts';
 import { BOOKKEEPING_CLASSES } from '../classes.ts';
-import type { Tables } from './tables.ts';
+import { IS_GPU_LABEL, type Tables } from './tables.ts';
 
 const REPEATED_MPI_CALL: NoticeText = {
   code: 'repeated-call',
@@ -13,6 +13,7 @@ interface CallTable extends ArgumentColumns {
   readonly tables: readonly string[];
   readonly library: calls.Library;
   readonly nameColumn?: string;
+  readonly where?: string;
 }
 
 const CALL_TABLES: readonly CallTable[] = [
@@ -32,7 +33,12 @@ const CALL_TABLES: readonly CallTable[] = [
     numbers: { correlationId: 'correlation', frameId: 'frame' },
   },
   { tables: ['VULKAN_DEBUG_API'], library: calls.VULKAN_LABELS, nameColumn: 'textId' },
-  { tables: ['KHR_DEBUG_EVENTS'], library: calls.OPENGL_LABELS, nameColumn: 'textId' },
+  {
+    tables: ['KHR_DEBUG_EVENTS'],
+    library: calls.OPENGL_LABELS,
+    nameColumn: 'textId',
+    where: `NOT ${IS_GPU_LABEL}`,
+  },
   {
     tables: ['DATA', 'LAUNCH', 'OTHER'].map((kind) => `${CUPTI}OPENACC_${kind}`),
     library: calls.OPENACC,
@@ -59,7 +65,7 @@ function isSameCall(a: calls.Call, b: calls.Call): boolean {
 function readCallTable(tables: Tables, table: string, layout: CallTable, sink: calls.Calls): void {
   const { library, nameColumn = 'nameId' } = layout;
   const { builder, strings } = tables.session;
-  const scan = tables.scan(table);
+  const scan = tables.scan(table, layout.where);
   const thread = tables.threadCell(scan);
   const writeArgs = argsWriter(tables, scan, layout);
   const [start, end] = [tables.timeCell(scan, 'start'), tables.timeCell(scan, 'end')];

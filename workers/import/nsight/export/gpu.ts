@@ -1,6 +1,8 @@
+import type { Scan } from '../../../bytes/sqlite.ts';
 import { LAUNCHED, linkOf } from '../../../trace/links.ts';
+import { type Library, OPENGL, OPENGL_LABELS, VULKAN } from '../../cuda/calls.ts';
 import { GpuWork } from '../../cuda/gpu-work.ts';
-import type { Tables } from './tables.ts';
+import { IS_GPU_LABEL, type Tables } from './tables.ts';
 
 export function readCudaWork(tables: Tables): void {
   const gpu = new GpuWork(tables.session);
@@ -29,15 +31,15 @@ export function readCudaWork(tables: Tables): void {
   );
 }
 
-function readWorkloads(tables: Tables, api: 'Vulkan' | 'OpenGL'): void {
+/** `caller` has the calls that the rows' correlation ids refer to. */
+function readWorkloads(tables: Tables, scan: Scan, api: 'Vulkan' | 'OpenGL', caller: Library): void {
   const { builder, strings } = tables.session;
   const style = builder.labels.style({ kind: 'gpu' });
-  const scan = tables.scan(`${api.toUpperCase()}_WORKLOAD`);
   const process = tables.processCell(scan, 'globalTid');
   const [start, end] = [tables.timeCell(scan, 'start'), tables.timeCell(scan, 'end')];
   const [gpu, context, textId, nameId, first, last] = [
     'gpu',
-    'contextId',
+    caller === OPENGL_LABELS ? 'context' : 'contextId',
     'textId',
     'nameId',
     'correlationId',
@@ -50,12 +52,17 @@ function readWorkloads(tables: Tables, api: 'Vulkan' | 'OpenGL'): void {
       .open()
       .number('correlation', first.number())
       .number('last correlation', last.number());
-    const link = first.number(0) === 0 ? 0 : linkOf(process().correlationKey(api, first.number()), LAUNCHED);
-    builder.range(track, start.number(0), end.number() - start.number(0), label, args.close(), link);
+    const link =
+      first.number(0) === 0
+        ? 0
+        : linkOf(process().correlationKey(caller.correlates!, first.number()), LAUNCHED);
+    const startNs = start.number(0);
+    builder.range(track, startNs, end.number(startNs) - startNs, label, args.close(), link);
   });
 }
 
 export function readGraphicsWork(tables: Tables): void {
-  readWorkloads(tables, 'Vulkan');
-  readWorkloads(tables, 'OpenGL');
+  readWorkloads(tables, tables.scan('VULKAN_WORKLOAD'), 'Vulkan', VULKAN);
+  readWorkloads(tables, tables.scan('OPENGL_WORKLOAD'), 'OpenGL', OPENGL);
+  readWorkloads(tables, tables.scan('KHR_DEBUG_EVENTS', IS_GPU_LABEL), 'OpenGL', OPENGL_LABELS);
 }

@@ -2,6 +2,9 @@ import type { Cell, Scan } from '../../../bytes/sqlite.ts';
 import { CuptiTables } from '../../cuda/tables.ts';
 import type { Process, Thread } from '../../cuda/tracks.ts';
 
+/** The rows of KHR_DEBUG_EVENTS that were timed on the GPU: marks, pushes, pops and ranges. */
+export const IS_GPU_LABEL = 'eventClass IN (55, 56, 57, 63)';
+
 export class Tables extends CuptiTables {
   /** What the export added to every time. It can take them past 2^53, so SQLite takes it off. */
   addedNs = 0n;
