@@ -216,6 +216,27 @@ test('the main thread is first, idle threads are folded away, and threads with n
   expect(Buffer.from(trace.labels.names.packed().bytes).includes('secret')).toBe(false);
 });
 
+test.each([
+  ['CUBLAS_EVENTS', 29, 35],
+  ['CUDNN_EVENTS', 28, 33],
+  ['VULKAN_API', 53, 55],
+  ['OPENGL_API', 2, 8],
+])(
+  'in %s, the notes that tracing started and stopped are not calls',
+  async (table, callClass, startClass) => {
+    const rows = [startClass, callClass, startClass + 1].map((eventClass, start) => ({
+      eventClass,
+      start,
+      end: start,
+      globalTid,
+      nameId: 0,
+    }));
+    expect(rangesOf(await openExport(['call'], { [table]: rows })).map(({ startNs }) => startNs)).toEqual([
+      1,
+    ]);
+  },
+);
+
 test('MPI, OpenACC and graphics work are read', async () => {
   const call = (start, more) => ({ start, end: start + 1, globalTid, ...more });
   const trace = await openExport(

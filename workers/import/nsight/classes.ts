@@ -10,8 +10,10 @@ export const LIBRARY_OF_CLASS = new Map([
   [103, OVERHEAD],
 ]);
 
-/** Not calls: notes that tracing started or stopped (6 to 11, 31, 32), and a call again with its backtrace (67). */
-export const BOOKKEEPING_CLASSES = new Set([6, 7, 8, 9, 10, 11, 31, 32, 67]);
+/** Not calls: a call again with its backtrace (67), and pairs of notes that tracing a library started and stopped. */
+export const BOOKKEEPING_CLASSES = new Set([
+  67, 6, 7, 8, 9, 10, 11, 31, 32, 33, 34, 35, 36, 45, 46, 55, 56, 68, 69,
+]);
 
 /** Reports and exports hold the same things, and name them alike when they are left out. */
 export const UNREAD = {

@@ -72,12 +72,11 @@ function readCallTable(tables: Tables, table: string, layout: CallTable, sink: c
   const [correlation, eventClass] = [scan.cell('correlationId'), scan.cell('eventClass')];
   const name = scan.cell(nameColumn);
   const functionName = nameColumn === 'nameId' ? name : scan.cell('nameId');
-  const mixesInBookkeeping = library === calls.CUDA || library === calls.OS_RUNTIME;
   const isLabels = library === calls.OPENGL_LABELS || library === calls.VULKAN_LABELS;
   let previous: calls.Call | undefined;
 
   scan.forEachRow(() => {
-    if (mixesInBookkeeping && BOOKKEEPING_CLASSES.has(eventClass.number())) return;
+    if (BOOKKEEPING_CLASSES.has(eventClass.number())) return;
     const startNs = start.number(0);
     const call = {
       thread: thread(),
