@@ -278,6 +278,26 @@ test('MPI, OpenACC and graphics work are read', async () => {
   expect(noticesOf(trace)).toEqual({ 'repeated-call': 1 });
 });
 
+test('a graphics call links to the work of every id from its first to its last', async () => {
+  const row = (nameId, correlationId, more) => ({
+    start: nameId,
+    end: nameId + 1,
+    globalTid,
+    nameId,
+    correlationId,
+    ...more,
+  });
+  const trace = await openExport(['submit', 'next', 'a', 'b', 'c', 'theirs'], {
+    VULKAN_API: [row(1, 8), row(0, 5, { endCorrelationId: 7 })],
+    VULKAN_WORKLOAD: [row(2, 5), row(3, 7), row(4, 8), row(5, 6, { globalTid: globalId(20, 20) })],
+  });
+  expect(arrowsOf(trace)).toEqual([
+    ['submit', 'a'],
+    ['submit', 'b'],
+    ['next', 'c'],
+  ]);
+});
+
 test("an OpenGL debug group's time on the GPU is not on its thread", async () => {
   const group = (eventClass, start) => ({
     eventClass,

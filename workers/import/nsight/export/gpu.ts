@@ -1,7 +1,9 @@
+import { bisector, group } from 'd3';
 import type { Scan } from '../../../bytes/sqlite.ts';
 import { LAUNCHED, linkOf } from '../../../trace/links.ts';
 import { type Library, OPENGL, OPENGL_LABELS, VULKAN } from '../../cuda/calls.ts';
 import { GpuWork } from '../../cuda/gpu-work.ts';
+import type { Process } from '../../cuda/tracks.ts';
 import { IS_GPU_LABEL, type Tables } from './tables.ts';
 
 export function readCudaWork(tables: Tables): void {
@@ -31,10 +33,38 @@ export function readCudaWork(tables: Tables): void {
   );
 }
 
+/** A call may own a span of correlation ids, and is known by the first. This finds that id from any other. */
+function firstIdFinder(tables: Tables, table: string): (process: Process, id: number) => number {
+  const spans: { process: Process; first: number; last: number }[] = [];
+  const scan = tables.scan(table);
+  const owner = tables.processCell(scan, 'globalTid');
+  const [first, last] = [scan.cell('correlationId'), scan.cell('endCorrelationId')];
+  scan.forEachRow(() => {
+    if (last.number() > first.number())
+      spans.push({ process: owner(), first: first.number(), last: last.number() });
+  });
+  const byProcess = group(
+    spans.toSorted((a, b) => a.last - b.last),
+    ({ process }) => process,
+  );
+  const byLast = bisector((span: { last: number }) => span.last);
+  return (process, id) => {
+    const own = byProcess.get(process) ?? [];
+    return Math.min(own.at(byLast.left(own, id))?.first ?? id, id);
+  };
+}
+
 /** `caller` has the calls that the rows' correlation ids refer to. */
-function readWorkloads(tables: Tables, scan: Scan, api: 'Vulkan' | 'OpenGL', caller: Library): void {
+function readWorkloads(
+  tables: Tables,
+  scan: Scan,
+  api: 'Vulkan' | 'OpenGL',
+  caller: Library,
+  callTable = '',
+): void {
   const { builder, strings } = tables.session;
   const style = builder.labels.style({ kind: 'gpu' });
+  const firstIdOf = firstIdFinder(tables, callTable);
   const process = tables.processCell(scan, 'globalTid');
   const [start, end] = [tables.timeCell(scan, 'start'), tables.timeCell(scan, 'end')];
   const [gpu, context, textId, nameId, first, last] = [
@@ -52,17 +82,15 @@ function readWorkloads(tables: Tables, scan: Scan, api: 'Vulkan' | 'OpenGL', cal
       .open()
       .number('correlation', first.number())
       .number('last correlation', last.number());
-    const link =
-      first.number(0) === 0
-        ? 0
-        : linkOf(process().correlationKey(caller.correlates!, first.number()), LAUNCHED);
+    const id = firstIdOf(process(), first.number(0));
+    const link = id === 0 ? 0 : linkOf(process().correlationKey(caller.correlates!, id), LAUNCHED);
     const startNs = start.number(0);
     builder.range(track, startNs, end.number(startNs) - startNs, label, args.close(), link);
   });
 }
 
 export function readGraphicsWork(tables: Tables): void {
-  readWorkloads(tables, tables.scan('VULKAN_WORKLOAD'), 'Vulkan', VULKAN);
-  readWorkloads(tables, tables.scan('OPENGL_WORKLOAD'), 'OpenGL', OPENGL);
+  readWorkloads(tables, tables.scan('VULKAN_WORKLOAD'), 'Vulkan', VULKAN, 'VULKAN_API');
+  readWorkloads(tables, tables.scan('OPENGL_WORKLOAD'), 'OpenGL', OPENGL, 'OPENGL_API');
   readWorkloads(tables, tables.scan('KHR_DEBUG_EVENTS', IS_GPU_LABEL), 'OpenGL', OPENGL_LABELS);
 }
