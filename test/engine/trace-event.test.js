@@ -260,6 +260,20 @@ describe('PyTorch', () => {
     ]);
   });
 
+  test('a GPU with event records on its streams is still a GPU', async () => {
+    const record = X('record', 7, 0, { cat: 'cuda_event', pid: 0, tid: 7 });
+    const trace = await open([launch('call', 0, 1), kernel('k', 5, 1, 1), record]);
+    expect(byName(trace).record).toMatchObject({ kind: 'sync', path: 'GPU 0 > Stream 7' });
+  });
+
+  test.each(['xpu_runtime', 'xpu_driver', 'mtia_runtime', 'privateuse1_runtime', 'privateuse1_driver'])(
+    'a call of category %s launches work',
+    async (cat) => {
+      const trace = await open([{ ...launch('call', 0, 1), cat }, kernel('k', 5, 1, 1)]);
+      expect([byName(trace).call.kind, arrowsOf(trace)]).toEqual(['api', [['call', 'k']]]);
+    },
+  );
+
   test('ids stay within their file', async () => {
     const trace = await openAll([[launch('call', 0, 1)], [kernel('unrelated', 5, 1, 1)]]);
     expect(arrowsOf(trace)).toEqual([]);

@@ -11,7 +11,13 @@ const KIND_OF_CATEGORY = new Map<string, Kind>([
   ['cuda_runtime', 'api'],
   ['cuda_driver', 'api'],
   ['Runtime', 'api'],
+  ['xpu_runtime', 'api'],
+  ['xpu_driver', 'api'],
+  ['mtia_runtime', 'api'],
+  ['privateuse1_runtime', 'api'],
+  ['privateuse1_driver', 'api'],
   ['cuda_sync', 'sync'],
+  ['cuda_event', 'sync'],
   ['gpu_user_annotation', 'gpu'],
   ['overhead', 'overhead'],
 ]);
