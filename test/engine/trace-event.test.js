@@ -182,6 +182,24 @@ describe('async ranges and flows', () => {
     });
   });
 
+  test('the older async phases pair by name and id, and both kinds of step are instants', async () => {
+    const trace = await open(
+      [
+        ['S', 'load', 0],
+        ['S', 'parse', 1],
+        ['T', 'load', 2],
+        ['p', 'load', 3],
+        ['F', 'load', 5],
+        ['F', 'parse', 7],
+        ['S', 'paint', 2],
+        ['F', 'paint', 4],
+      ].map((fields) => event(...fields, { id: 1 })),
+    );
+    expect(noticesOf(trace)).toEqual({});
+    expect(byName(trace)).toMatchObject({ parse: { durNs: 6000 }, paint: { parent: null } });
+    expect(statsOf(trace).counts).toMatchObject({ ranges: 3, instants: 2 });
+  });
+
   const flow = (ph, ts, tid, more) => event(ph, 'f', ts, { tid, id: 1, bp: 'e', ...more });
   const four = [X('a', 0, 5), X('b', 10, 5, { tid: 2 }), X('c', 20, 5), X('d', 30, 5, { tid: 2 })];
 

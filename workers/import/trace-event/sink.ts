@@ -101,7 +101,7 @@ export class TraceEventSink implements RecordSink<Facts> {
       case 'b':
       case 'S':
         return builder.beginAsync(
-          this.asyncKey(),
+          this.asyncKey(phase),
           this.asyncTrack(),
           timeNs,
           this.label(),
@@ -109,9 +109,16 @@ export class TraceEventSink implements RecordSink<Facts> {
         );
       case 'e':
       case 'F':
-        return builder.endAsync(this.asyncKey(), this.asyncTrack(), timeNs, this.label(), record.keepArgs());
+        return builder.endAsync(
+          this.asyncKey(phase),
+          this.asyncTrack(),
+          timeNs,
+          this.label(),
+          record.keepArgs(),
+        );
       case 'n':
       case 'T':
+      case 'p':
         return builder.instant(
           this.tracks.instantsOf(this.asyncTrack()),
           timeNs,
@@ -192,8 +199,10 @@ export class TraceEventSink implements RecordSink<Facts> {
     return this.processTracks.asyncRanges(this.tracks.process());
   }
 
-  private asyncKey(): KeyId {
-    return this.idKey(this.record.intern(field.CATEGORY, this.builder.keys, 0));
+  /** The nestable phases pair within a category, and the older two within a name. */
+  private asyncKey(phase: string): KeyId {
+    const within = phase === 'b' || phase === 'e' ? field.CATEGORY : field.NAME;
+    return this.idKey(this.record.intern(within, this.builder.keys, 0));
   }
 
   /** Ids are global unless `id2.local` makes them the process's own. */
