@@ -232,6 +232,18 @@ describe('async ranges and flows', () => {
     ]);
   });
 
+  test('bind_id works on async ranges and on instants', async () => {
+    const through = { id: 1, bind_id: '0x9', flow_in: true, flow_out: true };
+    const trace = await open([
+      event('i', 'post', 0, { ...through, flow_in: false }),
+      event('b', 'fetch', 2, through),
+      event('n', 'headers', 3, through),
+      event('e', 'fetch', 4, { id: 1 }),
+      X('run', 5, 1, { ...through, flow_out: false }),
+    ]);
+    expect(arrowsOf(trace).map(String).sort()).toEqual(['fetch,headers', 'headers,run', 'post,fetch']);
+  });
+
   test('bind_id works on B', async () => {
     const out = { bind_id: '0x9', flow_out: true };
     const trace = await open([

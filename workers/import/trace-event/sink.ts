@@ -97,16 +97,10 @@ export class TraceEventSink implements RecordSink<Facts> {
       case 'i':
       case 'I':
       case 'R':
-        return this.instant(timeNs);
+        return this.instant(timeNs, this.instantOwner());
       case 'b':
       case 'S':
-        return builder.beginAsync(
-          this.asyncKey(phase),
-          this.asyncTrack(),
-          timeNs,
-          this.label(),
-          record.keepArgs(),
-        );
+        return this.startAsync(timeNs, phase);
       case 'e':
       case 'F':
         return builder.endAsync(
@@ -119,12 +113,7 @@ export class TraceEventSink implements RecordSink<Facts> {
       case 'n':
       case 'T':
       case 'p':
-        return builder.instant(
-          this.tracks.instantsOf(this.asyncTrack()),
-          timeNs,
-          this.label(),
-          record.keepArgs(),
-        );
+        return this.instant(timeNs, this.asyncTrack());
       default:
         return builder.notices.add(unreadPhase(phase));
     }
@@ -170,6 +159,14 @@ export class TraceEventSink implements RecordSink<Facts> {
     if (activity === undefined)
       this.threadIds.set(track, [record.textOf(field.PID), record.textOf(field.TID)]);
     this.activities[track] = (activity ?? 0) | category.activity;
+  }
+
+  private startAsync(startNs: number, phase: string): void {
+    const { record, builder } = this;
+    const track = this.asyncTrack();
+    const label = this.label();
+    builder.beginAsync(this.asyncKey(phase), track, startNs, label, record.keepArgs());
+    if (record.has(field.BIND_ID)) this.ownFlowPoint(track, startNs, label);
   }
 
   private launchLink(role: number): Link {
@@ -219,12 +216,17 @@ export class TraceEventSink implements RecordSink<Facts> {
     );
   }
 
-  private instant(timeNs: number): void {
+  private instantOwner(): TrackId {
+    const scope = LETTERS[this.record.firstByte(field.INSTANT_SCOPE)];
+    return scope === 'g' ? NO_TRACK : scope === 'p' ? this.tracks.process() : this.tracks.thread();
+  }
+
+  private instant(timeNs: number, owner: TrackId): void {
     const { record, builder, tracks } = this;
-    const scope = LETTERS[record.firstByte(field.INSTANT_SCOPE)];
-    const owner = scope === 'g' ? NO_TRACK : scope === 'p' ? tracks.process() : tracks.thread();
+    const track = tracks.instantsOf(owner);
     const label = this.label();
-    builder.instant(tracks.instantsOf(owner), timeNs, label, record.keepArgs());
+    builder.instant(track, timeNs, label, record.keepArgs());
+    if (record.has(field.BIND_ID)) this.ownFlowPoint(track, timeNs, label);
     if (builder.labels.nameIds[label] === this.memoryName) {
       addMemorySamples(builder, tracks.process(), timeNs, record.members(field.ARGS));
     }
