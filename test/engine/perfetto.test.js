@@ -288,6 +288,19 @@ describe('clocks', () => {
     expect([timesOf(trace).a, noticesOf(trace)]).toEqual([[0, 3], { 'zero-timestamp': 1 }]);
   });
 
+  test("the recording's start is on the boot clock, whichever is the primary one", async () => {
+    const clocks = snapshot([
+      [3, 1000],
+      [6, 9000],
+    ]);
+    const trace = await opened(
+      { 6: { ...clocks[6], 2: 3 } },
+      { 8: 9000, 69: { 2: 1 } },
+      slice('a', 1005, 1007),
+    );
+    expect(timesOf(trace)).toEqual({ a: [5, 2] });
+  });
+
   test('files from machines that booted apart line up by the time of day', async () => {
     const rank = (name, bootNs, offset) =>
       pftrace(

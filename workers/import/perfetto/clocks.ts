@@ -89,7 +89,8 @@ function follow(path: readonly Link[], readingNs: bigint) {
 /** The clocks that all of one machine's writers share. */
 export class Machine {
   private readonly clocks = new Map<number, Clock>();
-  primary = this.clock(BOOTTIME);
+  readonly boot = this.clock(BOOTTIME);
+  primary = this.boot;
   /** Legacy events give the monotonic clock in microseconds. */
   readonly microseconds = Object.assign(new Clock(), { unitNs: 1000 });
 
@@ -126,7 +127,7 @@ export class Timeline {
 
   /** The recording started at the clock's latest reading. */
   noteStart(clock: Clock, machine: Machine): void {
-    if (this.base) return;
+    if (this.base || !pathBetween(clock, machine.primary)) return;
     this.moveAnchor(clock, machine);
     this.startsAtZero = !this.hasOnlyZeros;
   }

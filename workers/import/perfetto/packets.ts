@@ -115,7 +115,11 @@ export class Packets {
     const sequence = this.sequence();
     const flags = packet.low(FLAGS);
     this.updateState(sequence, flags);
-    const clock = sequence.clock(packet.low(CLOCK) || sequence.state.clockId);
+    // The recorder stamps its own events by the boot clock, whichever is the primary one.
+    const isOnBoot = packet.has(SERVICE_EVENT) && !packet.has(CLOCK);
+    const clock = isOnBoot
+      ? sequence.machine.boot
+      : sequence.clock(packet.low(CLOCK) || sequence.state.clockId);
     const isStamped = packet.has(TIMESTAMP);
     // The steps of an incremental clock start after its snapshot.
     if (packet.has(SNAPSHOT)) this.readSnapshot(sequence);
