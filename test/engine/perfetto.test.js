@@ -352,6 +352,25 @@ describe('flows', () => {
     expect(arrowsOf(trace)).toEqual([['signal', 'wait']]);
   });
 
+  test('leave from an event stamped 0', async () => {
+    const trace = await opened(
+      slice('a', 0, 10, { 47: fixed(1) }),
+      slice('b', 10, 20),
+      slice('c', 30, 40, { 47: fixed(1) }),
+    );
+    expect(arrowsOf(trace)).toEqual([['a', 'c']]);
+  });
+
+  test('leave from the end of a range that began at 0', async () => {
+    const trace = await opened(
+      begin(0, 'a'),
+      end(10, { 47: fixed(1) }),
+      slice('b', 10, 20),
+      slice('c', 30, 40, { 47: fixed(1) }),
+    );
+    expect(arrowsOf(trace)).toEqual([['a', 'c']]);
+  });
+
   test('may be packed', async () => {
     const packed = new Uint8Array(BigUint64Array.of(1n, 2n).buffer);
     const trace = await opened(

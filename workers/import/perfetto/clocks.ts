@@ -113,7 +113,11 @@ export class Timeline {
   private startsAtZero = false;
   private timesBeforeZero = 0;
 
-  constructor(private readonly builder: TraceBuilder) {}
+  /** `shift` moves the events so far, all stamped 0, once a later one has fixed the origin. */
+  constructor(
+    private readonly builder: TraceBuilder,
+    private readonly shift: (byNs: number) => void,
+  ) {}
 
   /** The clocks' latest readings were taken together. */
   addSnapshot(clocks: readonly Clock[]): void {
@@ -171,7 +175,7 @@ export class Timeline {
     if (this.hasOnlyZeros && readingNs !== 0n) {
       this.hasOnlyZeros = false;
       base.originNs = readingNs;
-      this.builder.shift(Number(-readingNs));
+      this.shift(Number(-readingNs));
     }
     const { anchor, unitNs } = clock;
     anchor.high = clock.high;

@@ -22,6 +22,12 @@ export class Flows {
     this.points.add(spot, timeNs, startNs, label, 0, linkOf(key, part));
   }
 
+  shift(byNs: number): void {
+    this.points.shift(byNs);
+    for (const { value: startNs, length } of this.points.chunks)
+      for (let row = 0; row < length; row++) startNs[row] += byNs;
+  }
+
   /** Gives the builder each arrow as a flow of its own. */
   finish(): void {
     const { builder } = this;

@@ -77,7 +77,7 @@ export class Packets {
   private lastSequence = new Sequence(new Machine(0));
 
   constructor(readonly builder: TraceBuilder) {
-    this.timeline = new Timeline(builder);
+    this.timeline = new Timeline(builder, (byNs) => this.sink.shift(byNs));
     this.texts = new Texts(builder);
     this.event = new TrackEvent(builder, this.tracks, this.texts, this.unread);
     this.sink = new EventSink(builder, this.tracks, this.event, this.unread);

@@ -25,7 +25,7 @@ export class EventSink {
   private readonly rocm: RocmEvents;
 
   constructor(
-    builder: TraceBuilder,
+    private readonly builder: TraceBuilder,
     private readonly tracks: Tracks,
     private readonly event: TrackEvent,
     private readonly unread: Unread,
@@ -59,6 +59,15 @@ export class EventSink {
     else if (type === STATE) slices.state(track, timeNs);
     else if (type === 0) throw new Malformed('event type');
     else this.unread.note(`events of type ${type}`);
+  }
+
+  shift(byNs: number): void {
+    this.builder.shift(byNs);
+    this.slices.flows.shift(byNs);
+    for (const track of this.tracks.all) {
+      track.firstNs += byNs;
+      for (let start = 0; start < track.open.length; start += 2) track.open[start] += byNs;
+    }
   }
 
   finish(): void {
