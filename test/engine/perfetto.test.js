@@ -163,6 +163,14 @@ describe('tracks', () => {
     expect(trace.tracks[0]).toMatchObject({ name: 'train', detail: '9' });
   });
 
+  test('states are taken in time order, and one that is repeated goes on', async () => {
+    const state = (time, fields) => trackEvent(time, { 9: 5, 11: 1, ...fields });
+    const on = (time, values) => state(time, { 23: 'on', 4: annotations(values) });
+    const trace = await opened(state(4, { 23: 'dim' }), state(6), on(0, { a: 1 }), on(2, { b: 2 }));
+    expect([timesOf(trace), trace.notices]).toEqual([{ on: [0, 4], dim: [4, 2] }, []]);
+    expect(byName(trace).on.args).toEqual({ a: '1', b: '2' });
+  });
+
   test('a state lasts until the next', async () => {
     const state = (time, name) => trackEvent(time, { 9: 5, 11: 1, ...(name && { 23: name }) });
     const trace = await opened(track(1, { 2: 'power', 18: {} }), state(1, 'on'), state(4, 'dim'), state(6));

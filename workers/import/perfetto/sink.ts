@@ -64,6 +64,7 @@ export class EventSink {
   shift(byNs: number): void {
     this.builder.shift(byNs);
     this.slices.flows.shift(byNs);
+    this.slices.states.shift(byNs);
     for (const track of this.tracks.all) {
       track.firstNs += byNs;
       for (let start = 0; start < track.open.length; start += 2) track.open[start] += byNs;
@@ -71,6 +72,7 @@ export class EventSink {
   }
 
   finish(): void {
+    this.slices.states.finish();
     this.slices.flows.finish();
     this.counters.finish(this.tracks.all);
     this.layout.settle();

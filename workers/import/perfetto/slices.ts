@@ -6,6 +6,7 @@ import type { TrackEvent } from './event.ts';
 import { ARRIVES, Flows, LEAVES, TERMINATES } from './flows.ts';
 import { Labeller } from './labeller.ts';
 import type { Layout, Spot } from './layout.ts';
+import { States } from './states.ts';
 import type { Track } from './tracks.ts';
 import { cached } from '../../cached.ts';
 
@@ -17,6 +18,7 @@ const PART_OF_DIRECTION = [0, ARRIVES, LEAVES, ARRIVES | LEAVES];
 /** Each method takes the event being read. */
 export class Slices {
   readonly flows: Flows;
+  readonly states: States;
   private readonly labeller: Labeller;
   private readonly logs = new Map<Track, Spot>();
   private readonly pairingScope: number;
@@ -27,6 +29,7 @@ export class Slices {
     private readonly event: TrackEvent,
   ) {
     this.flows = new Flows(builder);
+    this.states = new States(builder);
     this.labeller = new Labeller(builder.labels, 'cpu');
     this.pairingScope = builder.keys.internText('tracks');
   }
@@ -72,14 +75,11 @@ export class Slices {
     this.bindFlows(spot, timeNs, timeNs, label);
   }
 
-  /** A state lasts until the track's next one. One with no name is the lack of any. */
   state(track: Track, timeNs: number): void {
-    if (track.open.length > 0) {
-      track.open.length = 0;
-      if (track.pairingKey === 0) this.builder.end(this.rangesOf(track), timeNs);
-      else this.builder.endAsync(track.pairingKey, this.rangesOf(track), timeNs);
-    }
-    if (this.event.name !== 0) this.begin(track, timeNs);
+    const spot = this.rangesOf(track);
+    const label = this.labelOn(track, timeNs);
+    this.states.add(spot, timeNs, label, this.builder.args.close());
+    this.bindFlows(spot, timeNs, timeNs, label);
   }
 
   instant(track: Track, timeNs: number): void {
