@@ -200,7 +200,8 @@ describe.each([
 
 describe('versions', () => {
   // Each side of every change in the layout.
-  const VERSIONS = '8.0 8.2 8.3 8.4 8.5 9.1 9.2 11.0 11.1 11.2 11.3 12.2 12.3 12.4 13.1 13.2 13.3 13.4 13.5';
+  const VERSIONS =
+    '8.0 8.2 8.3 8.4 8.5 9.1 9.2 11.0 11.1 11.2 11.3 12.2 12.3 12.4 13.1 13.2 13.3 13.4 13.5 14.0';
 
   test.each(VERSIONS.split(' '))('0.%s is read to its last byte', async (version) => {
     const trace = await open(packed(payloadOf(`0.${version}`, EVERYTHING)));
@@ -232,8 +233,8 @@ describe('versions', () => {
   });
 
   test.each([
-    ['0.7.8', /Tracy 0\.7\.8, and Rangescope opens 0\.8 to 0\.13\. Convert it/],
-    ['0.14.0', /Tracy 0\.14\.0, and Rangescope opens 0\.8 to 0\.13\. Capture it again/],
+    ['0.7.8', /Tracy 0\.7\.8, and Rangescope opens 0\.8 to 0\.14\. Convert it/],
+    ['0.15.0', /Tracy 0\.15\.0, and Rangescope opens 0\.8 to 0\.14\. Capture it again/],
     ['1.9.0', /Tracy 1\.9\.0/],
   ])('%s is refused by name', async (version, message) => {
     await expect(open(packed(payloadOf(version, {})))).rejects.toThrow(message);

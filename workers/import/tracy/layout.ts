@@ -3,7 +3,7 @@ import { Refusal } from '../../refusal.ts';
 import type { Payload } from './payload.ts';
 
 const OLDEST_MINOR = 8;
-const NEWEST_MINOR = 13;
+const NEWEST_MINOR = 14;
 
 /** What differs between the versions that are read. Some gates are numbers used only between releases. */
 function layoutOf(minor: number, patch: number) {
