@@ -35,6 +35,13 @@ describe('zstd', () => {
     await expect(open(packed.subarray(0, 5))).rejects.toThrow(/zstd data is cut short before/);
   });
 
+  test('a window of 128 MiB opens, and a longer one is refused by name', async () => {
+    const windowOf = (log) =>
+      Uint8Array.of(0x28, 0xb5, 0x2f, 0xfd, 0, (log - 10) << 3, 0x11, 0, 0, ...Buffer.from('[]'));
+    expect(rangesOf(await open(windowOf(27)))).toEqual([]);
+    await expect(open(windowOf(28))).rejects.toThrow(/window of over 128 MiB.*zstd -d --long=31/);
+  });
+
   test.skipIf(!hasZstd)(
     "the zstd program's files open, and their sums are checked (needs zstd)",
     async () => {

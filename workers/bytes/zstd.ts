@@ -34,6 +34,11 @@ const INPUT = 24;
 const OUTPUT = INPUT + BLOCK_BYTES;
 const [IN_POSITION, OUT_POSITION] = [2, 5];
 
+/** The status for a frame that refers back over 128 MiB, which the format allows and its decoders need not. */
+const WINDOW_TOO_LARGE = -16;
+
+class LongWindow extends Malformed {}
+
 class ZstdStream {
   isInsideFrame = false;
   private readonly context = reference.ZSTD_createDCtx();
@@ -47,6 +52,7 @@ class ZstdStream {
       this.bytes(INPUT, input.length).set(input);
       this.fields().set([base + INPUT, input.length, 0, base + OUTPUT, BLOCK_BYTES, 0]);
       const status = reference.ZSTD_decompressStream(context, base + OUT_BUFFER, base);
+      if (status === WINDOW_TOO_LARGE) throw new LongWindow();
       if (status < 0) throw new Malformed('zstd data');
       const fields = this.fields();
       this.isInsideFrame = status > 0;
@@ -96,7 +102,7 @@ export async function* unzstd(packed: Chunks, onFault: (fault: Fault) => void): 
     if (stream.isInsideFrame) onFault('cut');
   } catch (error) {
     if (!(error instanceof Malformed)) throw error;
-    onFault('damaged');
+    onFault(error instanceof LongWindow ? 'long-window' : 'damaged');
   } finally {
     stream.close();
   }

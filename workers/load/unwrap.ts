@@ -61,6 +61,8 @@ export function noticeOf({ layer, fault }: Flaw): NoticeText {
 }
 
 export function whyNothingCameOf({ layer, fault }: Flaw): string {
+  if (fault === 'long-window')
+    return 'Its zstd data needs a window of over 128 MiB. Unpack it with `zstd -d --long=31`, then open it again.';
   const state = fault === 'cut' ? 'cut short' : 'damaged';
   return `Its ${layer} data is ${state} before the first event. Copy or capture it again.`;
 }
