@@ -5,7 +5,6 @@ import { Refusal } from '../refusal.ts';
 import type { TraceBuilder } from '../trace/builder.ts';
 import { CUT_SHORT, type NoticeText } from '../trace/notices.ts';
 import type { Format } from './format.ts';
-import { holdsEvents } from './holds-events.ts';
 import { whyNotThisDatabase } from './unreadable.ts';
 
 const DAMAGED_DATABASE: NoticeText = {
@@ -31,7 +30,7 @@ export function databases(formats: readonly Database[]): Format {
         const format = formats.find(({ table }) => file.tables.includes(table));
         if (!format) throw new Refusal(whyNotThisDatabase(file));
         await format.read(file, builder);
-        if ((file.isCut || file.isDamaged) && !holdsEvents(builder))
+        if ((file.isCut || file.isDamaged) && !builder.holdsEvents)
           throw new Refusal(
             'It is a SQLite database that is cut short or damaged before its first event. Copy or export it again.',
           );

@@ -89,7 +89,7 @@ export class TraceBuilder {
     return holders.reduce((total, { byteSize }) => total + byteSize, 0);
   }
 
-  get hasRows(): boolean {
+  get holdsEvents(): boolean {
     return this.allRows.some(({ byteSize }) => byteSize > 0);
   }
 

@@ -57,7 +57,7 @@ export async function scanSlice(
   );
   trimRead(builder, true);
   // A slice with no events left has no use for its names and arguments either.
-  const isSpent = job.within && !builder.hasRows;
+  const isSpent = job.within && !builder.holdsEvents;
   const { notices } = builder;
   const part = isSpent ? { ...new TraceBuilder().toPart(), notices: notices.list() } : builder.toPart();
   return { ...stretch, part };

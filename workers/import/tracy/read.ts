@@ -5,7 +5,6 @@ import { Refusal } from '../../refusal.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import { CUT_SHORT, type NoticeText } from '../../trace/notices.ts';
 import type { Input } from '../format.ts';
-import { holdsEvents } from '../holds-events.ts';
 import { Blocks, CutShort } from './blocks.ts';
 import { Capture } from './capture.ts';
 import { addFrameSet, readFrameSets } from './frames.ts';
@@ -66,7 +65,7 @@ export async function readTracy(input: Input, builder: TraceBuilder): Promise<vo
   } catch (error) {
     if (!(error instanceof Malformed)) throw error;
     const isCut = error instanceof CutShort;
-    if (!holdsEvents(builder)) {
+    if (!builder.holdsEvents) {
       const fault = isCut ? 'cut short' : 'damaged';
       throw new Refusal(
         `It is a Tracy capture that is ${fault} before its first event. Copy or capture it again.`,
