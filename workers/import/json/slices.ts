@@ -83,15 +83,16 @@ function runAll(jobs: readonly SliceJob[], scanners: ReturnType<Slicing['startSc
   let next = 0;
   for (const scan of scanners) {
     const scanNext = (): void => {
-      if (next === jobs.length) return;
-      const result = scan(jobs[next]);
-      settlers[next++](result);
+      const settle = settlers.shift();
+      if (!settle) return;
+      const result = scan(jobs[next++]);
+      settle(result);
       result.then(scanNext, scanNext);
     };
     scanNext();
   }
   // The caller stops at the first failure, and never awaits the rest.
-  void Promise.allSettled(results);
+  for (const result of results) result.catch(() => {});
   return results;
 }
 
@@ -122,9 +123,10 @@ export async function scanInSlices(
   let resumeAt: number | undefined = 0;
   for (const [i, job] of jobs.entries()) {
     if (resumeAt === undefined) break;
+    // A result that stayed in the list would keep its rows from being freed.
+    const pending = results.shift()!;
     if (resumeAt >= job.end) continue;
-    let result = await results[i];
-
+    let result = await pending;
     const guessedRight = i === 0 || result.report.startedAt === resumeAt;
     if (!guessedRight)
       result = await scanSlice(dialect, source, { ...job, start: resumeAt, from: 'records' });
