@@ -8,6 +8,7 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   workers: 1,
   use: {
+    serviceWorkers: 'block',
     viewport: { width: 1400, height: 900 },
     launchOptions: { executablePath: chromiumPath(), args: CHROMIUM_FLAGS },
   },

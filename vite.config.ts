@@ -1,15 +1,32 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
+import { contentPolicy, sitePolicy } from './scripts/content-policy.ts';
+import { siteFiles } from './scripts/site-files.ts';
 
 export default defineConfig({
   base: './',
   logLevel: 'warn',
-  plugins: [react()],
+  plugins: [react(), contentPolicy(sitePolicy), siteFiles()],
   worker: { format: 'es' },
   optimizeDeps: { exclude: ['@sqlite.org/sqlite-wasm', 'gecko-profiler-demangle'] },
   builder: {},
   environments: {
-    client: { build: { outDir: 'dist/web', target: 'es2023', license: { fileName: 'licences.md' } } },
+    client: {
+      build: {
+        outDir: 'dist/web',
+        target: 'es2023',
+        license: { fileName: 'licences.md' },
+        // The policy allows no `data:` addresses.
+        assetsInlineLimit: 0,
+        rolldownOptions: {
+          input: { index: 'index.html', 'service-worker': 'src/service-worker.ts' },
+          // A service worker keeps its address, and answers only for what is below that.
+          output: {
+            entryFileNames: ({ name }) => (name === 'index' ? 'assets/[name]-[hash].js' : '[name].js'),
+          },
+        },
+      },
+    },
     ssr: {
       resolve: { noExternal: ['gecko-profiler-demangle'] },
       build: {

@@ -2,10 +2,11 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
 import { viteSingleFile } from 'vite-plugin-singlefile';
+import { contentPolicy, singleFilePolicy } from './scripts/content-policy.ts';
 
 export default defineConfig({
   logLevel: 'warn',
-  plugins: [react(), viteSingleFile()],
+  plugins: [react(), viteSingleFile(), contentPolicy(singleFilePolicy)],
   build: {
     outDir: 'dist/web',
     emptyOutDir: false,

@@ -2,14 +2,22 @@ import './app/theme.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
 import { App } from './app/App.tsx';
-import { openFromAddress, openHandedOver } from './app/open.ts';
+import { RELOAD, reportUncaught } from './app/faults.ts';
+import { Guarded } from './app/Guarded.tsx';
+import { keepSite } from './app/keep-site.ts';
+import { openFromAddress, openHandedOver, openOnArrival, START_AFRESH } from './app/open.ts';
 import { listenToEmbedder } from './share/embedding.ts';
 
 createRoot(document.getElementById('root')!).render(
   <StrictMode>
-    <App />
+    <Guarded what="The page" remedy={RELOAD}>
+      <App />
+    </Guarded>
   </StrictMode>,
 );
-openFromAddress();
+reportUncaught(START_AFRESH);
+openOnArrival();
 window.addEventListener('popstate', openFromAddress);
 listenToEmbedder(openHandedOver);
+// Without a copy the site still works online, so a refusal of storage or a lost connection needs no message.
+if (import.meta.env.PROD) keepSite().catch(() => {});

@@ -6,14 +6,19 @@ import type { OfflineEngine } from '../workers/browser/offline.worker.ts';
 // oxlint-disable-next-line no-restricted-imports, import/default -- this gives a constructor, not the engine's code
 import InlineWorker from '../workers/browser/offline.worker.ts?worker&inline';
 import { useApp } from './app/app-state.ts';
+import { RELOAD, reportUncaught } from './app/faults.ts';
+import { Guarded } from './app/Guarded.tsx';
 import { Shell } from './app/Shell.tsx';
 import { captureIn, followInAddress, Viewer } from './app/viewing.ts';
+import { watchWorker } from './app/watch-worker.ts';
 import { carriedByPage } from './share/offline-page.ts';
 import { viewInAddress } from './share/place.ts';
 
 async function openCarriedCapture(): Promise<void> {
   const { bytes, view } = await carriedByPage(document);
-  const queries = await wrap<OfflineEngine>(new InlineWorker()).open(transfer(bytes, [bytes.buffer]));
+  const worker = new InlineWorker();
+  watchWorker(worker, RELOAD);
+  const queries = await wrap<OfflineEngine>(worker).open(transfer(bytes, [bytes.buffer]));
   const capture = await captureIn(queries, viewInAddress() || view);
   followInAddress(capture, new AbortController().signal);
   useApp.setState({ capture });
@@ -24,7 +29,12 @@ function Page() {
   return capture ? <Viewer capture={capture} /> : <Shell />;
 }
 
-createRoot(document.getElementById('root')!).render(<Page />);
+createRoot(document.getElementById('root')!).render(
+  <Guarded what="The page" remedy={RELOAD}>
+    <Page />
+  </Guarded>,
+);
+reportUncaught(RELOAD);
 openCarriedCapture().catch((error: Error) =>
-  useApp.setState({ error: `Cannot open this page's capture. ${error.message}` }),
+  useApp.setState({ error: { message: `Cannot open this page's capture. ${error.message}` } }),
 );

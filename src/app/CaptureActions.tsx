@@ -26,7 +26,7 @@ function CompareButton({ engine, openFiles }: Props) {
         {},
         proxy(() => {}),
       )
-      .catch(({ message }: Error) => useApp.setState({ error: message }));
+      .catch(({ message }: Error) => useApp.setState({ error: { message } }));
     if (useApp.getState().loading !== loading) return;
     useApp.setState({ loading: undefined });
     if (saved) openFiles([new File([saved.blob], title), file], 'tab=Compare');

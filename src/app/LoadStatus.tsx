@@ -1,5 +1,6 @@
 import { CircleAlert, X } from 'lucide-react';
-import { useApp } from './app-state.ts';
+import type { ReactNode } from 'react';
+import { type Failure, useApp } from './app-state.ts';
 import { IconButton } from './IconButton.tsx';
 import { Message } from './Message.tsx';
 
@@ -20,16 +21,36 @@ export function LoadingCard() {
   );
 }
 
-export function ErrorBanner() {
-  const error = useApp((state) => state.error);
-  if (error === undefined) return null;
+/** `children` go after the message and its remedy. */
+export function FailureView({
+  failure: { message, remedy },
+  children,
+}: {
+  readonly failure: Failure;
+  readonly children?: ReactNode;
+}) {
   return (
     <div className="error-banner" role="alert">
       <CircleAlert aria-hidden />
       <p>
-        <Message text={error} />
+        <Message text={message} />
       </p>
-      <IconButton icon={X} label="Dismiss" onClick={() => useApp.setState({ error: undefined })} />
+      {remedy && (
+        <button type="button" className="button" onClick={() => remedy.act()}>
+          {remedy.label}
+        </button>
+      )}
+      {children}
     </div>
+  );
+}
+
+export function ErrorBanner() {
+  const error = useApp((state) => state.error);
+  if (!error) return null;
+  return (
+    <FailureView failure={error}>
+      <IconButton icon={X} label="Dismiss" onClick={() => useApp.setState({ error: undefined })} />
+    </FailureView>
   );
 }

@@ -4,6 +4,7 @@ import { type Capture, CaptureContext } from '../timeline/capture.ts';
 import { Timeline } from '../timeline/Timeline.tsx';
 import { useApp } from './app-state.ts';
 import { CaptureTools } from './CaptureTools.tsx';
+import { Guarded } from './Guarded.tsx';
 import { Shell } from './Shell.tsx';
 
 function markDrawn(): void {
@@ -22,7 +23,9 @@ export function Viewer({ capture, actions }: { readonly capture: Capture; readon
     <CaptureContext value={capture}>
       <Shell title={capture.summary.title} tools={tools}>
         <Fragment key={capture.id}>
-          <Timeline onDrawn={markDrawn} />
+          <Guarded what="The timeline">
+            <Timeline onDrawn={markDrawn} />
+          </Guarded>
           <Panel />
         </Fragment>
       </Shell>

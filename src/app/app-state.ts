@@ -10,6 +10,17 @@ export interface Loading {
   cancel(): void;
 }
 
+/** A way back from a failure, offered as a button. */
+export interface Remedy {
+  readonly label: string;
+  readonly act: () => void;
+}
+
+export interface Failure {
+  readonly message: string;
+  readonly remedy?: Remedy;
+}
+
 export interface AppState {
   readonly capture?: Capture;
   /** The worker that holds it. */
@@ -18,12 +29,12 @@ export interface AppState {
   /** Whether the capture's first picture is complete. */
   readonly isDrawn: boolean;
   readonly loading?: Loading;
-  readonly error?: string;
+  readonly error?: Failure;
 }
 
 export const useApp = create<AppState>(() => ({ isDrawn: false }));
 
-function pageState({ capture, isDrawn, loading, error }: AppState): string {
+export function pageState({ capture, isDrawn, loading, error }: AppState): string {
   if (loading) return 'loading';
   if (error !== undefined) return 'error';
   if (!capture) return 'empty';

@@ -1,10 +1,16 @@
 import { type Remote, wrap } from 'comlink';
 import type { Engine } from '../../workers/browser/engine.worker.ts';
+import type { Remedy } from './app-state.ts';
+import { watchWorker } from './watch-worker.ts';
+
+export class WorkerDeath extends Error {}
 
 export interface EngineThread {
   readonly engine: Remote<Engine>;
   /** Rejects if the worker fails to start or dies, when no call would ever be answered. */
   readonly died: Promise<never>;
+  /** From now on, the page says so if it falls silent. */
+  watch(remedy: Remedy): void;
   stop(): void;
 }
 
@@ -14,11 +20,20 @@ function start(): EngineThread {
   });
   const died = new Promise<never>((_, reject) => {
     worker.addEventListener('error', () =>
-      reject(new Error('The worker that reads captures stopped. Reload the page.')),
+      reject(new WorkerDeath('The worker that reads captures stopped.')),
     );
   });
   died.catch(() => {});
-  return { engine: wrap<Engine>(worker), died, stop: () => worker.terminate() };
+  const running = new AbortController();
+  return {
+    engine: wrap<Engine>(worker),
+    died,
+    watch: (remedy) => watchWorker(worker, remedy, running.signal),
+    stop() {
+      running.abort();
+      worker.terminate();
+    },
+  };
 }
 
 /** The first is started with the page, so that the first file need not wait for it. */

@@ -5,9 +5,11 @@ import { keptFiles, libraryLoaded, queryFor, remember, useLibrary } from '../sha
 import { capturesInLink } from '../share/links.ts';
 import { IS_FRAMED, viewInAddress } from '../share/place.ts';
 import type { Capture } from '../timeline/capture.ts';
-import { useApp } from './app-state.ts';
-import { type EngineThread, takeEngineThread } from './engine-thread.ts';
+import { type Failure, type Remedy, useApp } from './app-state.ts';
+import { type EngineThread, takeEngineThread, WorkerDeath } from './engine-thread.ts';
+import { RELOAD } from './faults.ts';
 import { droppedFiles } from './folders.ts';
+import { noteLoads } from './lost-load.ts';
 
 interface Source {
   readonly title: string;
@@ -25,7 +27,15 @@ interface Source {
 
 /** It outlasts a step back to the empty page, so that a step forward is instant. */
 let current:
-  { query: string; capture: Capture; thread: EngineThread; following: AbortController } | undefined;
+  { source: Source; capture: Capture; thread: EngineThread; following: AbortController } | undefined;
+
+const reopening = (source: Source): Remedy => ({ label: 'Open it again', act: () => void load(source) });
+
+/** The address holds the view, so that comes back too. */
+export const START_AFRESH: Remedy = {
+  label: 'Start afresh',
+  act: () => (current && useApp.getState().capture ? reopening(current.source) : RELOAD).act(),
+};
 
 /** Each load has its own worker, so the open capture is untouched until the new one is whole. */
 async function load(source: Source): Promise<void> {
@@ -35,10 +45,13 @@ async function load(source: Source): Promise<void> {
   const view = isInAddress ? viewInAddress() : (source.view ?? '');
   const before = useApp.getState().capture;
   const thread = takeEngineThread();
+  thread.watch(reopening(source));
   const fetching = import('./viewing.ts');
+  // It is awaited only once the capture is read, and its failure is reported then.
+  fetching.catch(() => {});
   let viewNow = () => view;
   let isOver = false;
-  function abandon(error?: string): void {
+  function abandon(error?: Failure): void {
     thread.stop();
     if (!isOver) useApp.setState({ capture: before, loading: undefined, error });
     isOver = true;
@@ -70,13 +83,17 @@ async function load(source: Source): Promise<void> {
     isOver = true;
     current?.following.abort();
     current?.thread.stop();
-    current = { query, capture, thread, following: new AbortController() };
+    current = { source, capture, thread, following: new AbortController() };
+    thread.died.catch(({ message }: Error) =>
+      useApp.setState({ error: { message, remedy: reopening(source) } }),
+    );
     if (!isInAddress) history[IS_FRAMED ? 'replaceState' : 'pushState'](null, '', location.pathname + query);
     viewing.followInAddress(capture, current.following.signal);
     useApp.setState({ capture, viewing, engine: thread.engine, isDrawn: false, loading: undefined });
     source.onOpen?.(capture.summary.title);
   } catch (error) {
-    abandon((error as Error).message);
+    // After the site is updated, only a new page can find its workers.
+    abandon({ message: (error as Error).message, remedy: error instanceof WorkerDeath ? RELOAD : undefined });
   }
 }
 
@@ -101,9 +118,11 @@ export async function openDropped(dropped: DataTransfer): Promise<void> {
   try {
     const files = await droppedFiles(dropped);
     if (files.length > 0) openFiles(files);
-    else useApp.setState({ error: 'What was dropped holds no files.' });
+    else useApp.setState({ error: { message: 'What was dropped holds no files.' } });
   } catch {
-    useApp.setState({ error: 'The folder could not be read. Check its permissions, then drop it again.' });
+    useApp.setState({
+      error: { message: 'The folder could not be read. Check its permissions, then drop it again.' },
+    });
   }
 }
 
@@ -123,17 +142,17 @@ async function openRecent(query: string): Promise<void> {
   const [files] = await Promise.all([keptFiles(query), libraryLoaded]);
   if (files) return loadFiles(files, query, (title) => void remember(query, title));
   const known = useLibrary.getState().recent.find((entry) => entry.query === query);
-  const error = known
+  const message = known
     ? `${known.title} was not kept in this browser. Drop it here again to return to this view.`
     : 'This address stands for a file opened in another browser. To send a capture and its view, use Share there.';
-  useApp.setState({ loading: undefined, error });
+  useApp.setState({ loading: undefined, error: { message } });
 }
 
-/** Opens what the address names: on arrival, and after Back and Forward. */
+/** Opens what the address names, as after Back and Forward. */
 export function openFromAddress(): void {
   const query = location.search;
   const { capture, loading } = useApp.getState();
-  if (query === current?.query) {
+  if (query === current?.source.query) {
     loading?.cancel();
     if (capture !== current.capture)
       useApp.setState({ capture: current.capture, isDrawn: false, error: undefined });
@@ -157,4 +176,13 @@ export function openFromAddress(): void {
     loading?.cancel();
     useApp.setState({ capture: undefined, error: undefined });
   }
+}
+
+/** A load that ended the tab is not tried again unasked, or each reload would end it too. */
+export function openOnArrival(): void {
+  const lost = noteLoads();
+  if (lost === undefined) return openFromAddress();
+  const message = `This tab stopped while it was opening ${lost}, most likely for lack of memory. Close other tabs, or cut the capture down with \`rangescope convert\`.`;
+  const remedy = location.search ? { label: 'Open this address', act: openFromAddress } : undefined;
+  useApp.setState({ error: { message, remedy } });
 }

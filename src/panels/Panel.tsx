@@ -3,6 +3,7 @@ import './analysis.css';
 import { X } from 'lucide-react';
 import { type ComponentType, useMemo } from 'react';
 import type { CaptureSummary, TrackSummary } from '../../workers/query/summary.ts';
+import { Guarded } from '../app/Guarded.tsx';
 import { IconButton } from '../app/IconButton.tsx';
 import { Splitter } from '../app/Splitter.tsx';
 import { formatDuration } from '../format.ts';
@@ -121,7 +122,13 @@ export function Panel() {
         {followsScope(shown) && <ScopeNote />}
       </div>
       <div className="panel-body" role="tabpanel" aria-label={shown} aria-busy={isBusy}>
-        {isPreview ? <p className="panel-note">Details come once the whole capture is here.</p> : <Body />}
+        {isPreview ? (
+          <p className="panel-note">Details come once the whole capture is here.</p>
+        ) : (
+          <Guarded key={shown} what="This tab">
+            <Body />
+          </Guarded>
+        )}
       </div>
     </section>
   );

@@ -44,6 +44,8 @@ function ArrangedTimeline({ onDrawn }: { readonly onDrawn: () => void }) {
     const canvases = { tracks: tracks.current!, ruler: ruler.current!, frames: frames.current! };
     followScroller(capture, scroller.current!, canvasArea.current!, signal);
     new Renderer(capture, canvases, onDrawn, signal).start();
+    // A canvas comes back blank after the graphics driver has lost it, and any change of state redraws.
+    canvases.tracks.addEventListener('contextrestored', () => capture.store.setState({}), { signal });
     const pointer = new PointerControl(capture, canvases.tracks);
     pointer.listen(canvases.tracks, signal);
     pointer.listen(canvases.ruler, signal);

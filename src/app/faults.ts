@@ -1,0 +1,19 @@
+// What goes wrong in the page itself, and not in a capture's file.
+import { type Remedy, useApp } from './app-state.ts';
+
+export const RELOAD: Remedy = { label: 'Reload', act: () => location.reload() };
+
+export function causeOf(thrown: unknown): string {
+  return (thrown instanceof Error ? thrown.message : String(thrown)).replace(/\.$/, '');
+}
+
+/** Reports whatever nothing else catches, such as a failed draw or a question that the worker could not answer. */
+export function reportUncaught(remedy: Remedy): void {
+  function report(thrown: unknown): void {
+    const message = `Something failed, so what you see may be incomplete: ${causeOf(thrown)}.`;
+    useApp.setState({ error: { message, remedy } });
+  }
+  // An event with no error is a browser's remark, on an extension's script or a resize that took two frames.
+  window.addEventListener('error', ({ error }) => error && report(error));
+  window.addEventListener('unhandledrejection', ({ reason }) => report(reason));
+}

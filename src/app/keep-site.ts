@@ -1,0 +1,47 @@
+// Keeps a copy of the site's own files, from which `service-worker.ts` opens it offline.
+import { fetchConfig } from '../share/api.ts';
+import { isLoopback } from '../share/links.ts';
+import { OFFLINE_TEMPLATE } from '../share/offline-page.ts';
+import { IS_FRAMED } from '../share/place.ts';
+import { pageState, useApp } from './app-state.ts';
+import { SITE_FILES, type SiteFiles } from './site-files.ts';
+
+const PAUSE_MS = 1000;
+/** Several viewers may share an origin, each under its own path. */
+const CACHE_PREFIX = `rangescope ${new URL('.', location.href).pathname} `;
+
+const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE_MS));
+
+async function untilNothingLoads(): Promise<void> {
+  while (pageState(useApp.getState()) === 'loading') await pause();
+}
+
+async function fetchWhenIdle(file: string): Promise<Response> {
+  await untilNothingLoads();
+  const response = await fetch(file, { cache: 'no-cache', priority: 'low' });
+  if (!response.ok) throw new Error(`The host lacks ${file}.`);
+  // Some hosts redirect from a page's name, and a response that remembers a redirect cannot answer a navigation.
+  return new Response(response.body, response);
+}
+
+/** The command line's viewer is there whenever it is wanted, and its port may be another program's tomorrow. */
+async function isLocalViewer(): Promise<boolean> {
+  return isLoopback(location.href) && (await fetchConfig(location.href))?.isLocalOnly === true;
+}
+
+/** Browsers allow it only over https and on loopback. What a visit leaves undone, the next one does. */
+export async function keepSite(): Promise<void> {
+  if (IS_FRAMED || !('serviceWorker' in navigator)) return;
+  await pause();
+  await untilNothingLoads();
+  if (await isLocalViewer()) return;
+  await navigator.serviceWorker.register('service-worker.js');
+  await navigator.serviceWorker.ready;
+  const { version, assets } = (await (await fetchWhenIdle(SITE_FILES)).json()) as SiteFiles;
+  const cache = await caches.open(CACHE_PREFIX + version);
+  // The page goes last, and older copies only then, so that whichever page opens offline has all that it needs.
+  for (const file of [...assets, OFFLINE_TEMPLATE, 'index.html'])
+    if (!(await cache.match(file))) await cache.put(file, await fetchWhenIdle(file));
+  for (const name of await caches.keys())
+    if (name.startsWith(CACHE_PREFIX) && name !== CACHE_PREFIX + version) await caches.delete(name);
+}
