@@ -21,7 +21,13 @@ export function Shell({
           <img src={logo} alt="" width={20} height={20} />
           Rangescope
         </span>
-        <span className="capture-title ellipsis">{title}</span>
+        {title ? (
+          <h1 className="capture-title ellipsis" title={title}>
+            {title}
+          </h1>
+        ) : (
+          <span className="capture-title" />
+        )}
         {tools}
         <Help />
       </header>

@@ -87,7 +87,8 @@ async function load(source: Source): Promise<void> {
     thread.died.catch(({ message }: Error) =>
       useApp.setState({ error: { message, remedy: reopening(source) } }),
     );
-    if (!isInAddress) history[IS_FRAMED ? 'replaceState' : 'pushState'](null, '', location.pathname + query);
+    const address = location.pathname + query + (view && `#${view}`);
+    if (!isInAddress) history[IS_FRAMED ? 'replaceState' : 'pushState'](null, '', address);
     viewing.followInAddress(capture, current.following.signal);
     useApp.setState({ capture, viewing, engine: thread.engine, isDrawn: false, loading: undefined });
     source.onOpen?.(capture.summary.title);

@@ -4,7 +4,7 @@ import { formatCount, formatDuration, formatValue, plural } from '../format.ts';
 import { type Capture, useCapture, useView } from '../timeline/capture.ts';
 import { chooseFrames, zoomToRange } from '../timeline/navigation.ts';
 import { FrameChart } from './FrameChart.tsx';
-import { Fact, Section } from './parts.tsx';
+import { Fact, LinkList, Section } from './parts.tsx';
 import { useAnswer } from './use-answer.ts';
 
 const LISTED_STUTTERS = 100;
@@ -16,7 +16,7 @@ function Stutters({ frames: { stutters, durNs, ranges, stutterNs } }: { readonly
   const worst = [...stutters].toSorted((a, b) => durNs[b] - durNs[a]).slice(0, LISTED_STUTTERS);
   return (
     <Section title={`Stutters (${formatCount(stutters.length)})`}>
-      <ul className="range-list">
+      <LinkList>
         {worst.map((frame) => (
           <li key={frame}>
             <button type="button" className="link" onClick={() => void zoomToRange(capture, ranges[frame])}>
@@ -25,7 +25,7 @@ function Stutters({ frames: { stutters, durNs, ranges, stutterNs } }: { readonly
             <span className="muted">{formatDuration(durNs[frame])}</span>
           </li>
         ))}
-      </ul>
+      </LinkList>
       <p className="muted">Frames over twice the median: {formatDuration(stutterNs)}</p>
     </Section>
   );

@@ -1,6 +1,7 @@
 import { useEffect, useState } from 'react';
 import type { LogPage, LogRequest } from '../../workers/query/log.ts';
 import type { Severity } from '../../workers/trace/types.ts';
+import { moveAmongRows } from '../app/focus-keys.ts';
 import { formatCount, formatExact, plural } from '../format.ts';
 import { useCapture, useView } from '../timeline/capture.ts';
 import { latestOnly } from '../timeline/latest-only.ts';
@@ -60,7 +61,10 @@ export function Log() {
           setFirst(Math.max(Math.floor(event.currentTarget.scrollTop / ROW_PX) - SPARE_ROWS, 0))
         }
       >
-        <div style={{ position: 'relative', height: Math.min(page.inSpan, MAX_ROWS) * ROW_PX }}>
+        <div
+          style={{ position: 'relative', height: Math.min(page.inSpan, MAX_ROWS) * ROW_PX }}
+          onKeyDown={moveAmongRows}
+        >
           {page.records.map(({ range, timeNs, severity, text }, i) => (
             <button
               key={range}

@@ -23,7 +23,17 @@ export function Marks() {
         </span>
       </header>
       <div className="table-area marks">
-        <Table columns={['Name', 'Start', 'Duration', 'Note', '']}>
+        <Table
+          columns={[
+            'Name',
+            'Start',
+            'Duration',
+            'Note',
+            <span key="actions" className="unseen">
+              Actions
+            </span>,
+          ]}
+        >
           {marks.map((mark) => (
             <tr key={`${mark.startNs} ${mark.endNs}`}>
               <td>

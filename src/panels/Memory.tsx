@@ -2,7 +2,7 @@ import type { TrackSummary } from '../../workers/query/summary.ts';
 import { formatBytes, formatCount, formatExact } from '../format.ts';
 import { useCapture } from '../timeline/capture.ts';
 import { goToRange, goToTime } from '../timeline/navigation.ts';
-import { Section, Table } from './parts.tsx';
+import { LinkList, Section, Table } from './parts.tsx';
 
 const LISTED_BLOCKS = 100;
 
@@ -22,8 +22,8 @@ function NeverFreed({ pools }: { readonly pools: readonly TrackSummary[] }) {
   );
   if (blocks.length === 0) return null;
   return (
-    <Section title="Largest blocks never freed">
-      <ul className="range-list">
+    <Section title="Largest blocks never freed" isSide>
+      <LinkList>
         {blocks
           .toSorted((a, b) => b.bytes - a.bytes)
           .slice(0, LISTED_BLOCKS)
@@ -35,7 +35,7 @@ function NeverFreed({ pools }: { readonly pools: readonly TrackSummary[] }) {
               <span className="muted ellipsis">{name}</span>
             </li>
           ))}
-      </ul>
+      </LinkList>
     </Section>
   );
 }

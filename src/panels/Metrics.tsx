@@ -2,6 +2,7 @@ import './metrics.css';
 import { ArrowDown, ArrowUp, ChevronDown, ChevronRight } from 'lucide-react';
 import { type CSSProperties, type ReactNode, useCallback, useState } from 'react';
 import type { MetricColumn, MetricRow } from '../../workers/query/metrics.ts';
+import { moveAmongRows } from '../app/focus-keys.ts';
 import { formatBytes, formatDuration, formatValue, plural } from '../format.ts';
 import { type Capture, useCapture, useView } from '../timeline/capture.ts';
 import { useAnswer } from './use-answer.ts';
@@ -149,7 +150,7 @@ export function Metrics() {
               ))}
             </tr>
           </thead>
-          <tbody>
+          <tbody onKeyDown={moveAmongRows}>
             {rows.map((row) => {
               const isFolded = folded.includes(row.id);
               const onFold = () =>

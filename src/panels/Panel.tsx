@@ -1,8 +1,9 @@
 import './panel.css';
 import './analysis.css';
 import { X } from 'lucide-react';
-import { type ComponentType, useMemo } from 'react';
+import { type ComponentType, type KeyboardEvent, useMemo } from 'react';
 import type { CaptureSummary, TrackSummary } from '../../workers/query/summary.ts';
+import { ACROSS, actOnKey, steps } from '../app/focus-keys.ts';
 import { Guarded } from '../app/Guarded.tsx';
 import { IconButton } from '../app/IconButton.tsx';
 import { Splitter } from '../app/Splitter.tsx';
@@ -95,6 +96,17 @@ export function Panel() {
   const isBusy = useView(({ openQuestions }) => openQuestions > 0);
   const tabs = useMemo(() => TABS.filter(({ needs }) => !needs || needs(summary)), [summary]);
   const { name: shown, Body } = tabs.find(({ name }) => name === tab) ?? tabs[0];
+  function moveAmongTabs(event: KeyboardEvent): void {
+    const buttons = event.currentTarget.querySelectorAll('button');
+    const at = [...buttons].indexOf(event.target as HTMLButtonElement);
+    actOnKey(
+      event,
+      steps(ACROSS, at, tabs.length, (to) => {
+        buttons[to].focus();
+        store.setState({ tab: tabs[to].name });
+      }),
+    );
+  }
   return (
     <section className="panel" aria-label="Details" style={{ height: heightPx }}>
       <Splitter
@@ -106,12 +118,13 @@ export function Panel() {
         onResize={(panelPx) => store.setState({ panelPx })}
       />
       <div className="tab-bar">
-        <div className="tabs" role="tablist">
+        <div className="tabs" role="tablist" aria-label="What the panel shows" onKeyDown={moveAmongTabs}>
           {tabs.map(({ name }) => (
             <button
               key={name}
               type="button"
               role="tab"
+              tabIndex={name === shown ? 0 : -1}
               aria-selected={name === shown}
               onClick={() => store.setState({ tab: name })}
             >

@@ -9,7 +9,7 @@ import { ancestry } from '../timeline/rows.ts';
 import { Swatch } from '../timeline/Swatch.tsx';
 import { Arguments, LongText } from './Arguments.tsx';
 import { Launched } from './gpu/Launched.tsx';
-import { Fact, Section, SelectionActions } from './parts.tsx';
+import { Fact, LinkList, Section, SelectionActions } from './parts.tsx';
 
 const FLAWS = {
   unfinished: 'unfinished',
@@ -34,7 +34,7 @@ function RangeLinks({
   if (list.count === 0) return null;
   return (
     <Section title={isCounted && list.count > 1 ? `${title} (${formatCount(list.count)})` : title}>
-      <ul className="range-list">
+      <LinkList>
         {list.first.map((range) => (
           <li key={range.range}>
             <Swatch paint={range.paint} />
@@ -52,7 +52,7 @@ function RangeLinks({
         {list.count > list.first.length && (
           <li className="muted">and {formatCount(list.count - list.first.length)} more</li>
         )}
-      </ul>
+      </LinkList>
     </Section>
   );
 }

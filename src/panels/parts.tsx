@@ -1,6 +1,7 @@
 // The pieces that every kind of details is made of.
 import { Bookmark, Flame, Scan } from 'lucide-react';
 import { Children, type ReactNode } from 'react';
+import { moveAmongRows } from '../app/focus-keys.ts';
 import { IconButton } from '../app/IconButton.tsx';
 import { useCapture } from '../timeline/capture.ts';
 import { fitSelection, selectedSpan, toggleMark } from '../timeline/navigation.ts';
@@ -54,6 +55,14 @@ export function SelectionActions() {
   );
 }
 
+export function LinkList({ label, children }: { readonly label?: string; readonly children: ReactNode }) {
+  return (
+    <ul className="range-list" aria-label={label} onKeyDown={moveAmongRows}>
+      {children}
+    </ul>
+  );
+}
+
 export function Table({
   columns,
   children,
@@ -70,7 +79,7 @@ export function Table({
           ))}
         </tr>
       </thead>
-      <tbody>{children}</tbody>
+      <tbody onKeyDown={moveAmongRows}>{children}</tbody>
     </table>
   );
 }

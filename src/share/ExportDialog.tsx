@@ -1,12 +1,10 @@
-import './share.css';
 import type { Remote } from 'comlink';
-import { X } from 'lucide-react';
-import { useEffect, useRef, useState } from 'react';
+import { useState } from 'react';
 import type { Engine } from '../../workers/browser/engine.worker.ts';
 import type { ExportEnding } from '../../workers/export/export.ts';
-import { IconButton } from '../app/IconButton.tsx';
 import { useCapture } from '../timeline/capture.ts';
 import { useChoices } from './choices.tsx';
+import { Dialog } from './Dialog.tsx';
 import { pictureOfTimeline } from './picture.ts';
 import { download } from './transfer.ts';
 import { type ExportRequest, useExport } from './use-export.ts';
@@ -53,19 +51,13 @@ export function ExportDialog({
   readonly engine: Remote<Engine>;
   readonly onClose: () => void;
 }) {
-  const dialog = useRef<HTMLDialogElement>(null);
   const { chosen, boxes } = useChoices();
   const [request, setRequest] = useState<ExportRequest>();
   const { fraction, outcome, failure } = useExport(engine, request);
   const isRunning = fraction !== undefined;
-  useEffect(() => dialog.current!.showModal(), []);
 
   return (
-    <dialog ref={dialog} className="share" aria-label="Export" onClose={onClose}>
-      <header className="row">
-        <h2>Export</h2>
-        <IconButton icon={X} label="Close" onClick={onClose} />
-      </header>
+    <Dialog label="Export" onClose={onClose}>
       <section>
         <h3>Events</h3>
 
@@ -101,6 +93,6 @@ export function ExportDialog({
         </div>
       </section>
       <Picture />
-    </dialog>
+    </Dialog>
   );
 }

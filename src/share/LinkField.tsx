@@ -2,7 +2,15 @@ import { Check, Copy } from 'lucide-react';
 import { useRef, useState } from 'react';
 import { IconButton } from '../app/IconButton.tsx';
 
-export function LinkField({ link, label }: { readonly link: string; readonly label: string }) {
+export function LinkField({
+  link,
+  label,
+  autoFocus,
+}: {
+  readonly link: string;
+  readonly label: string;
+  readonly autoFocus?: boolean;
+}) {
   const field = useRef<HTMLInputElement>(null);
   const [copied, setCopied] = useState<string>();
   function copy(): void {
@@ -15,6 +23,7 @@ export function LinkField({ link, label }: { readonly link: string; readonly lab
       <input
         ref={field}
         readOnly
+        autoFocus={autoFocus}
         value={link}
         aria-label={label}
         onFocus={(event) => event.target.select()}

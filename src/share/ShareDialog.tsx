@@ -1,11 +1,9 @@
-import './share.css';
 import type { Remote } from 'comlink';
-import { X } from 'lucide-react';
-import { useEffect, useMemo, useRef, useState } from 'react';
+import { useMemo, useState } from 'react';
 import type { Engine } from '../../workers/browser/engine.worker.ts';
-import { IconButton } from '../app/IconButton.tsx';
 import { useCapture } from '../timeline/capture.ts';
 import { useChoices } from './choices.tsx';
+import { Dialog } from './Dialog.tsx';
 import { describeSaved, describeScrubbing } from './describe.ts';
 import { LinkField } from './LinkField.tsx';
 import { download, downloadPage } from './transfer.ts';
@@ -21,22 +19,16 @@ export function ShareDialog({
   readonly onClose: () => void;
 }) {
   const { summary, store } = useCapture();
-  const dialog = useRef<HTMLDialogElement>(null);
   const [view] = useState(() => encodeView(summary, store.getState()));
   const { chosen, boxes } = useChoices();
   const [title, setTitle] = useState<string>();
   const [pageFailure, setPageFailure] = useState<string>();
   const options = useMemo(() => ({ ...chosen, title }), [chosen, title]);
   const { saved, fraction, failure } = useSaved(engine, options);
-  useEffect(() => dialog.current!.showModal(), []);
   const isHosted = /[?&](share=|url=(?!captures(\/|%2F)))/.test(location.search);
 
   return (
-    <dialog ref={dialog} className="share" aria-label="Share" onClose={onClose}>
-      <header className="row">
-        <h2>Share this view</h2>
-        <IconButton icon={X} label="Close" onClick={onClose} />
-      </header>
+    <Dialog label="Share" heading="Share this view" onClose={onClose}>
       {isHosted && (
         <section>
           <h3>This capture already has a link</h3>
@@ -91,6 +83,6 @@ export function ShareDialog({
           {pageFailure}
         </p>
       )}
-    </dialog>
+    </Dialog>
   );
 }

@@ -52,7 +52,7 @@ function Uploader({ saved, view, config }: Props & { readonly config: ServerConf
   if (share && outcome.of === saved) {
     return (
       <>
-        <LinkField link={share.link} label="Share link" />
+        <LinkField link={share.link} label="Share link" autoFocus />
         <p className="row">
           <span className="muted">Anyone with the link can open it until {expiryOf(share)}.</span>
           <DeleteShare share={share} />

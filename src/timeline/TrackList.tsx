@@ -6,6 +6,7 @@ import { formatValue } from '../format.ts';
 import { rowWindowOf, useCapture, useView } from './capture.ts';
 import { ancestry, domainOf, HEADER_PX, isBand, isRuled, type Row } from './rows.ts';
 import { toggle } from './track-choices.ts';
+import { enterRow, moveAmongTracks } from './track-keys.ts';
 
 const INDENT_PX = 12;
 
@@ -41,9 +42,14 @@ const TrackLabel = memo(function TrackLabel({ row }: { readonly row: Row }) {
           {text}
         </button>
       ) : (
-        <span className="track-title leaf" title={fullName}>
+        <button
+          type="button"
+          className="track-title leaf"
+          title={fullName}
+          onClick={({ currentTarget }) => void enterRow(capture, row, currentTarget)}
+        >
           {text}
-        </span>
+        </button>
       )}
       {track.values && !isCollapsed && (
         <span className="track-scale muted ellipsis">
@@ -75,11 +81,16 @@ const TrackLabel = memo(function TrackLabel({ row }: { readonly row: Row }) {
 
 /** The names beside the canvas. Only the rows in view exist. */
 export function TrackList() {
+  const capture = useCapture();
   const rows = rowWindowOf(
     useView(useShallow(({ layout, scrollPx, heightPx }) => ({ layout, scrollPx, heightPx }))),
   );
   return (
-    <ul className="track-list">
+    <ul
+      className="track-list"
+      aria-label="Track names"
+      onKeyDown={(event) => moveAmongTracks(capture, event)}
+    >
       {[...rows.fixedRows(), ...rows.scrollingRows()].map((row) => {
         const y = rows.yOf(row);
         // The name of a tall row stays in sight while the row does.
@@ -88,6 +99,7 @@ export function TrackList() {
         return (
           <li
             key={row.track.key}
+            data-track={row.track.id}
             data-role={row.track.role}
             data-fixed={rows.isFixed(row) || undefined}
             data-band={isBand(row) || undefined}

@@ -4,6 +4,8 @@ import {
   fitSelection,
   followFlow,
   goToNeighbour,
+  goToNextTrack,
+  measureSelection,
   moveView,
   selectRange,
   showSpan,
@@ -31,6 +33,7 @@ const COMMANDS: Partial<Record<string, (capture: Capture) => unknown>> = {
   f: fitSelection,
   0: (capture) => showSpan(capture, capture.summary.span),
   m: (capture) => toggleMark(capture),
+  t: measureSelection,
   '[': (capture) => followFlow(capture, 'sources'),
   ']': (capture) => followFlow(capture, 'targets'),
   arrowleft: (capture) => goToNeighbour(capture, 'previous'),
@@ -38,6 +41,12 @@ const COMMANDS: Partial<Record<string, (capture: Capture) => unknown>> = {
   arrowup: (capture) => goToNeighbour(capture, 'parent'),
   arrowdown: (capture) => goToNeighbour(capture, 'child'),
   escape: (capture) => selectRange(capture, undefined),
+};
+
+const SHIFTED_COMMANDS: typeof COMMANDS = {
+  ...COMMANDS,
+  arrowup: (capture) => goToNextTrack(capture, -1),
+  arrowdown: (capture) => goToNextTrack(capture, 1),
 };
 
 /** `anchor` gives the place across the view, from 0 to 1, to zoom at. */
@@ -70,8 +79,9 @@ export function listenToKeys(capture: Capture, anchor: () => number, signal: Abo
       move(event.code, TAP_SECONDS);
       return;
     }
-    const command = COMMANDS[event.key.toLowerCase()];
-    const isForScrolling = event.key.startsWith('Arrow') && !capture.store.getState().selection;
+    const command = (event.shiftKey ? SHIFTED_COMMANDS : COMMANDS)[event.key.toLowerCase()];
+    const isForScrolling =
+      event.key.startsWith('Arrow') && !event.shiftKey && !capture.store.getState().selection;
     const isForPopover = event.key === 'Escape' && document.querySelector(':popover-open');
     if (!command || isForScrolling || isForPopover) return;
     event.preventDefault();

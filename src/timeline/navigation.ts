@@ -1,9 +1,9 @@
 // What the keys, the pointer and the panel's links do to the view and the selection.
 import type { FrameSource } from '../../workers/query/frames.ts';
 import type { Direction, Placement } from '../../workers/query/locate.ts';
-import type { RangeIndex, TimeSpan, TrackId } from '../../workers/trace/types.ts';
+import type { LaneIndex, RangeIndex, TimeSpan, TrackId } from '../../workers/trace/types.ts';
 import { type Capture, rowWindowOf } from './capture.ts';
-import { LANE_PX } from './rows.ts';
+import { LANE_PX, type Row } from './rows.ts';
 import { scrollTo, uncover } from './track-choices.ts';
 import {
   boundsAround,
@@ -12,11 +12,14 @@ import {
   contains,
   sameSpan,
   spanOfRange,
+  timeAt,
   widthOf,
   withMargin,
 } from './viewport.ts';
 
 const MARK_NAME_CHARACTERS = 30;
+/** A search for the nearest range looks this many times further at each try. */
+const REACH_STEP = 8;
 const SCROLL_MARGIN_PX = 3 * LANE_PX;
 
 /** For zooming and panning from where the view is. */
@@ -83,6 +86,53 @@ export async function goToRange(capture: Capture, range: RangeIndex | undefined)
 export async function goToNeighbour(capture: Capture, direction: Direction): Promise<void> {
   const { selection } = capture.store.getState();
   if (selection) await goToRange(capture, await capture.queries.neighbour(selection.range, direction));
+}
+
+/** Selects a range on a row's top line, as near to the selection or else the middle of the view as there is one. */
+export async function selectInRow(capture: Capture, row: Row): Promise<boolean> {
+  const { view, widthPx, selection } = capture.store.getState();
+  const timeNs = timeAt(selection ? spanOfRange(selection) : view, 0.5);
+  const lanes = topLineOf(row);
+  const farthestNs = widthOf(capture.summary.extent) + widthOf(view);
+  for (
+    let reachNs = widthOf(view) / widthPx;
+    lanes.length > 0 && reachNs < farthestNs * REACH_STEP;
+    reachNs *= REACH_STEP
+  ) {
+    const found = await capture.queries.rangeAt(lanes, timeNs, reachNs);
+    if (!found) continue;
+    await goToRange(capture, found.range);
+    return true;
+  }
+  return false;
+}
+
+function topLineOf({ isCollapsed, overlaid, track }: Row): readonly LaneIndex[] {
+  return isCollapsed || track.laneCount === 0 ? overlaid : [track.firstLane];
+}
+
+/** Selects in the next row above or below that has ranges. With no selection, that is the first in view. */
+export async function goToNextTrack(capture: Capture, direction: 1 | -1): Promise<void> {
+  const state = capture.store.getState();
+  const { rows, rowOfTrack } = state.layout;
+  const from = state.selection && rowOfTrack[state.selection.track];
+  const inView = rowWindowOf(state);
+  const candidates = !from
+    ? [...inView.fixedRows(), ...inView.scrollingRows()]
+    : direction > 0
+      ? rows.slice(rows.indexOf(from) + 1)
+      : rows.slice(0, rows.indexOf(from)).toReversed();
+  for (const row of candidates) if (await selectInRow(capture, row)) return;
+}
+
+/** Measures the selected range's time, or else the visible time. */
+export function measureSelection({ store }: Capture): void {
+  const { selection, view } = store.getState();
+  const { startNs, endNs } = selection ? spanOfRange(selection) : view;
+  store.setState({
+    measured: { startNs: Math.round(startNs), endNs: Math.round(endNs) },
+    selection: undefined,
+  });
 }
 
 export async function followFlow(capture: Capture, way: 'sources' | 'targets'): Promise<void> {

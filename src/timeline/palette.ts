@@ -4,7 +4,10 @@ import type { Family, Paint } from '../../workers/query/paint.ts';
 
 const darkScheme = matchMedia('(prefers-color-scheme: dark)');
 
-/** Hues, chroma, and lightness in each theme. Compute is blue, communication magenta, copies orange. */
+/**
+ * Hues, chroma, and lightness in each theme. Compute is blue, communication magenta, copies orange. Magenta looks
+ * blue without red or green cones, so it is darker too.
+ */
 const FAMILIES: Record<
   Family,
   { hues: readonly number[]; chroma: number; light: readonly number[]; dark: readonly number[] }
@@ -17,7 +20,7 @@ const FAMILIES: Record<
   },
   call: { hues: [170, 150, 195, 135], chroma: 20, light: [70, 75, 66], dark: [62, 66, 59] },
   compute: { hues: [268, 257, 246, 279], chroma: 40, light: [62, 69, 65], dark: [60, 66, 63] },
-  communication: { hues: [335, 322], chroma: 50, light: [62, 67], dark: [60, 64] },
+  communication: { hues: [346, 339], chroma: 54, light: [45, 48], dark: [45, 47] },
   copy: { hues: [68, 58, 78], chroma: 62, light: [72, 76], dark: [68, 72] },
   trouble: { hues: [28], chroma: 58, light: [62], dark: [60] },
   waiting: { hues: [265], chroma: 5, light: [81, 77, 84], dark: [35, 39, 32] },

@@ -2,10 +2,13 @@ import { followsScope } from '../panels/choices.ts';
 import { type Capture, type Hover, rowWindowOf } from './capture.ts';
 import { latestOnly } from './latest-only.ts';
 import { fitSelection, moveView, selectRange } from './navigation.ts';
+import { pinched } from './pinch.ts';
 import { scrollTo, toggle } from './track-choices.ts';
 import { panned, timeAt, widthOf, zoomed } from './viewport.ts';
 
 const DRAG_THRESHOLD_PX = 4;
+/** A finger is less steady than a mouse. */
+const TOUCH_THRESHOLD_PX = 10;
 const DOUBLINGS_PER_WHEEL_PX = 1 / 100;
 /** A pinch sends many small steps and a mouse wheel a few large ones, which this tames. */
 const MAX_WHEEL_STEP_PX = 50;
@@ -24,6 +27,8 @@ export class PointerControl {
   /** Where the pointer is across the view, from 0 to 1, while it is over it. */
   across: number | undefined;
   private drag: Drag | undefined;
+  /** The latest event of each finger that is down, by its id. */
+  private readonly fingers = new Map<number, PointerEvent>();
   private clicked: Promise<void> = Promise.resolve();
   private readonly hovering = latestOnly(async (event: MouseEvent | undefined) => {
     const { view } = this.capture.store.getState();
@@ -41,7 +46,7 @@ export class PointerControl {
     surface.addEventListener('pointerdown', (event) => this.press(surface, event), { signal });
     surface.addEventListener('pointermove', (event) => this.move(event), { signal });
     surface.addEventListener('pointerup', (event) => this.release(event), { signal });
-    surface.addEventListener('pointercancel', () => (this.drag = undefined), { signal });
+    surface.addEventListener('pointercancel', (event) => this.lift(event), { signal });
     surface.addEventListener('pointerleave', () => this.leave(), { signal });
     surface.addEventListener('dblclick', () => void this.clicked.then(() => fitSelection(this.capture)), {
       signal,
@@ -83,15 +88,28 @@ export class PointerControl {
     if (event.button > MIDDLE_BUTTON) return;
     surface.setPointerCapture(event.pointerId);
     const pans = event.shiftKey || event.button === MIDDLE_BUTTON || event.pointerType === 'touch';
-    this.drag = { pans, fromNs: this.timeUnder(event), last: event, hasMoved: false };
+    if (event.pointerType === 'touch') this.fingers.set(event.pointerId, event);
+    this.drag = { pans, fromNs: this.timeUnder(event), last: event, hasMoved: this.fingers.size > 1 };
+  }
+
+  /** Returns whether the finger is one of several, which zoom. */
+  private moveFinger(event: PointerEvent): boolean {
+    const { capture, fingers } = this;
+    const places = () => Array.from(fingers.values(), (finger) => this.acrossAt(finger));
+    const from = places();
+    fingers.set(event.pointerId, event);
+    if (fingers.size > 1) moveView(capture, pinched(capture.store.getState().view, from, places()));
+    return fingers.size > 1;
   }
 
   private move(event: PointerEvent): void {
     const { capture, drag } = this;
     this.across = this.acrossAt(event);
     if (!drag) return this.hovering.run(event);
+    const isFinger = this.fingers.has(event.pointerId);
+    if (isFinger && this.moveFinger(event)) return;
     const [dx, dy] = [event.clientX - drag.last.clientX, event.clientY - drag.last.clientY];
-    if (!drag.hasMoved && Math.hypot(dx, dy) < DRAG_THRESHOLD_PX) return;
+    if (!drag.hasMoved && Math.hypot(dx, dy) < (isFinger ? TOUCH_THRESHOLD_PX : DRAG_THRESHOLD_PX)) return;
     drag.hasMoved = true;
     drag.last = event;
     const { view, widthPx, scrollPx, tab } = capture.store.getState();
@@ -111,7 +129,14 @@ export class PointerControl {
 
   private release(event: PointerEvent): void {
     if (this.drag && !this.drag.hasMoved && event.button === 0) this.clicked = this.click(event);
-    this.drag = undefined;
+    this.lift(event);
+  }
+
+  /** A finger that stays down goes on panning from where it is. */
+  private lift({ pointerId }: PointerEvent): void {
+    this.fingers.delete(pointerId);
+    const [last] = this.fingers.values();
+    this.drag = last && this.drag && { ...this.drag, last };
   }
 
   private async click(event: PointerEvent): Promise<void> {

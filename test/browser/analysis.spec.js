@@ -11,7 +11,6 @@ const CALLS = [
 ];
 const tab = (page, name) => page.getByRole('tab', { name }).click();
 const button = (app, name) => app.details.getByRole('button', { name, exact: true });
-const openAll = (app, files) => app.openPath(files.map((file, i) => app.scratch.write(`file${i}`, file)));
 
 async function reload(app, page, key) {
   await expect(page).toHaveURL(key);
@@ -44,7 +43,7 @@ test('a bar of the histogram leads to its range, and the measured time stays', a
   await expect(app.details.getByRole('rowheader')).toHaveText(['main', 'solve']);
   await app.details.getByRole('row', { name: 'solve' }).getByRole('cell').first().click();
   await expect(page.getByRole('region', { name: 'Spread' })).toContainText('solve');
-  await page.getByRole('img', { name: 'Histogram' }).click({ position: { x: 2, y: 5 } });
+  await page.getByRole('slider', { name: 'Histogram' }).click({ position: { x: 2, y: 5 } });
   await expect.poll(() => app.spanNs()).toBe(11_600);
   await expect(app.details.getByRole('rowheader')).toHaveText(['main', 'solve']);
   await button(app, 'Cover the whole capture').click();
@@ -109,7 +108,7 @@ test('the GPU tab leaves out a hidden stream', async ({ app, page }) => {
 });
 
 test('an alignment is said, changed, typed, kept in the link and undone by Back', async ({ app, page }) => {
-  await openAll(app, [RANKS[0], rank(1, 10, 50_000)]);
+  await app.openAll([RANKS[0], rank(1, 10, 50_000)]);
   await page.getByRole('button', { name: 'Aligned by wall clock' }).click();
   await expect(app.details).toContainText('Aligning by collectives may fit better.');
   await page.getByLabel('Alignment').selectOption('collectives');
@@ -132,7 +131,7 @@ test('runs from different times open by their starts, and a step lines up with i
   app,
   page,
 }) => {
-  await openAll(app, [training(70, 'a', 1.7e15), training(35, 'b', 1.7e15 + 600e6)]);
+  await app.openAll([training(70, 'a', 1.7e15), training(35, 'b', 1.7e15 + 600e6)]);
   await expect(page.getByRole('button', { name: 'Aligned by start' })).toBeVisible();
   expect(await app.spanNs()).toBe(1.051e9);
   await tab(page, 'Compare');
@@ -145,10 +144,7 @@ test('runs from different times open by their starts, and a step lines up with i
 });
 
 test('many ranks open as a line each, and a name opens one', async ({ app, page }) => {
-  await openAll(
-    app,
-    Array.from({ length: 64 }, (_, i) => RANKS[i % 2]),
-  );
+  await app.openAll(Array.from({ length: 64 }, (_, i) => RANKS[i % 2]));
   await expect(page.locator('.ranks tbody tr')).toHaveCount(64);
   await expect(app.trackNames().nth(1)).toHaveText('file1');
   await button(app, 'file10').click();

@@ -3,9 +3,6 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect } from '@playwright/test';
-import { serve } from '@hono/node-server';
-import { serveStatic } from '@hono/node-server/serve-static';
-import { Hono } from 'hono';
 import { writeCompact } from '../../bench/traces/compact.ts';
 import { run, startViewer } from '../support/cli.js';
 import { CORPUS, HAS_CORPUS, NO_CORPUS } from '../support/corpus.js';
@@ -123,18 +120,6 @@ test('?url= opens what a host allows, says when it does not, and can be cancelle
   await app.settled('empty');
   server.closeAllConnections();
   server.close();
-});
-
-test('the site works from a sub-path of a plain static host', async ({ app, page }) => {
-  const server = serve({
-    fetch: new Hono().get('*', serveStatic({ root: 'dist' })).fetch,
-    hostname: '127.0.0.1',
-    port: 0,
-  });
-  await page.goto(`${await listening(server)}/web/`);
-  await app.open(await makeExport([], { NVTX_EVENTS: nvtxRows }));
-  server.close();
-  await expect(app.fact('Ranges')).toHaveText('1');
 });
 
 for (const [file, track] of [

@@ -36,7 +36,7 @@ test('frames give percentiles and stutters, and a click goes to the frame', asyn
   await expect.poll(() => app.spanNs()).toBe(116);
   await page.getByRole('region', { name: 'Stutters (1)' }).getByRole('button', { name: 'Frame 4' }).click();
   await expect.poll(() => app.spanNs()).toBe(580);
-  await page.getByRole('img', { name: 'Frame times' }).click({ position: { x: 5, y: 5 } });
+  await page.getByRole('slider', { name: 'Frame times' }).click({ position: { x: 5, y: 5 } });
   await expect.poll(() => app.spanNs()).toBe(116);
 });
 

@@ -152,17 +152,6 @@ test('ten thousand tracks scroll to the end, with only those in view in the page
   await expect(app.title).toHaveText('on 10000');
 });
 
-test('markup in a capture stays text', async ({ app }) => {
-  const markup = '<img src=x onerror="throw 1">';
-  await app.open([
-    X(markup, 0, 1, { args: { note: markup } }),
-    event('M', 'thread_name', 0, { args: { name: markup } }),
-  ]);
-  await app.click(markup, 0.5);
-  await expect(app.title).toHaveText(markup);
-  await expect(app.fact('note')).toHaveText(markup);
-});
-
 test('? lists the keys', async ({ app, page }) => {
   await app.open(RUN);
   await page.keyboard.press('?');

@@ -1,5 +1,9 @@
 // Drives the built site as a user would.
+import { once } from 'node:events';
+import { serve } from '@hono/node-server';
+import { serveStatic } from '@hono/node-server/serve-static';
 import { test as base, expect } from '@playwright/test';
+import { Hono } from 'hono';
 import { scratchFolder, startViewer } from './cli.js';
 
 export class App {
@@ -27,6 +31,23 @@ export class App {
 
   open(content, state) {
     return this.openPath(this.scratch.write('capture', content), state);
+  }
+
+  openAll(contents) {
+    return this.openPath(contents.map((content, i) => this.scratch.write(`file${i}`, content)));
+  }
+
+  /** Shows each tab in turn, and calls `look` once it has its answers. */
+  async inEachTab(look) {
+    for (const tab of await this.page.getByRole('tab').all()) {
+      await tab.click();
+      await expect(this.page.locator('[role=tabpanel][aria-busy=false] > *').first()).toBeVisible();
+      await look(await tab.textContent());
+    }
+  }
+
+  async press(...keys) {
+    for (const key of keys) await this.page.keyboard.press(key);
   }
 
   row(name) {
@@ -71,6 +92,20 @@ export class App {
   }
 }
 
+/** A plain static host on loopback. `handle` may answer a request first. */
+export async function staticHost(root, handle = (_, next) => next()) {
+  const app = new Hono().use(handle).get('*', serveStatic({ root }));
+  const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0 });
+  await once(server, 'listening');
+  return {
+    url: `http://127.0.0.1:${server.address().port}`,
+    stop() {
+      server.closeAllConnections();
+      server.close();
+    },
+  };
+}
+
 export const test = base.extend({
   site: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright requires the pattern
@@ -86,7 +121,12 @@ export const test = base.extend({
     page.on('pageerror', (error) => errors.push(error.message));
     page.on(
       'request',
-      (request) => new URL(request.url()).hostname === '127.0.0.1' || errors.push(request.url()),
+      (request) => ['127.0.0.1', ''].includes(new URL(request.url()).hostname) || errors.push(request.url()),
+    );
+    // A content policy's violations are reported only there.
+    page.on(
+      'console',
+      (message) => /Content.Security.Policy/i.test(message.text()) && errors.push(message.text()),
     );
     const scratch = scratchFolder();
     await page.goto(site);

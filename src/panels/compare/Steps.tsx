@@ -34,7 +34,7 @@ export function Steps({
   }
   return (
     <div className="table-area steps">
-      <Table columns={['', 'Before', 'After', 'Change']}>
+      <Table columns={['Time', 'Before', 'After', 'Change']}>
         {headlinesOf(comparison).map(([what, ...cells]) => (
           <tr key={what} className="headline">
             <th scope="row">{what}</th>

@@ -3,7 +3,7 @@ import { formatCount, formatExact, plural } from '../../format.ts';
 import { useCapture, useView } from '../../timeline/capture.ts';
 import { chooseLauncher, goToRange, showEvidence } from '../../timeline/navigation.ts';
 import { widthOf } from '../../timeline/viewport.ts';
-import { Fact, Section } from '../parts.tsx';
+import { Fact, LinkList, Section } from '../parts.tsx';
 
 /** The GPU work that a call, an operator or an annotation launched. */
 export function Launched({ range }: { readonly range: RangeDetails }) {
@@ -27,7 +27,7 @@ export function Launched({ range }: { readonly range: RangeDetails }) {
         <Fact name="Launched">{plural(launched.count, 'operation')}</Fact>
         <Fact name="First to last">{formatExact(widthOf(launched))}</Fact>
       </dl>
-      <ul className="range-list">
+      <LinkList>
         <li>
           <button type="button" className="link" onClick={() => void showAll()}>
             Show {launched.count === 1 ? 'it' : `all ${formatCount(launched.count)}`}
@@ -40,7 +40,7 @@ export function Launched({ range }: { readonly range: RangeDetails }) {
             </button>
           </li>
         ))}
-      </ul>
+      </LinkList>
     </Section>
   );
 }

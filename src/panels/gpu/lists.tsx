@@ -2,7 +2,15 @@
 import type { IdleGap } from '../../../workers/query/gpu/idle-gaps.ts';
 import type { Device, DeviceReport } from '../../../workers/query/gpu/index.ts';
 import type { OpTotals } from '../../../workers/query/gpu/ops-by-name.ts';
-import { formatBytes, formatCount, formatDuration, formatPercent, formatRate, plural } from '../../format.ts';
+import {
+  formatBytes,
+  formatCount,
+  formatDuration,
+  formatExact,
+  formatPercent,
+  formatRate,
+  plural,
+} from '../../format.ts';
 import { describeUnowned, NO_RANGE_NAME } from '../../reports/gpu.ts';
 import { arrange } from '../../timeline/arrangement.ts';
 import { useCapture, useView } from '../../timeline/capture.ts';
@@ -72,7 +80,7 @@ export function Idle({ device: { idleCauses, gaps } }: { readonly device: Device
               gap={gap}
               timeNs={widthOf(gap)}
               name={gap.meanwhile?.shortName}
-              note={gap.meanwhile?.thread}
+              note={gap.meanwhile?.thread ?? `at ${formatExact(gap.startNs)}`}
             />
           ))}
         </dl>

@@ -1,7 +1,8 @@
 import { max } from 'd3';
-import { useCallback } from 'react';
+import { type KeyboardEvent, useCallback } from 'react';
 import type { FlameBar, FlameGraph } from '../../../workers/query/flame/graph.ts';
 import type { Activity } from '../../../workers/query/kinds.ts';
+import { ACROSS, actOnKey, steps } from '../../app/focus-keys.ts';
 import { formatDuration, formatPercent, plural } from '../../format.ts';
 import { type Capture, useCapture, useView } from '../../timeline/capture.ts';
 import { goToRange } from '../../timeline/navigation.ts';
@@ -22,16 +23,38 @@ function keysDownTo(bars: readonly FlameBar[], bar: FlameBar): string[] {
   return keys.toReversed();
 }
 
+/** A bar's is the same in every graph that has it, so the focus stays on it when it is widened. */
+function identitiesOf(bars: readonly FlameBar[]): string[] {
+  const identities: string[] = [];
+  for (const { parent, key } of bars) identities.push(`${identities[parent] ?? ''} ${key}`);
+  return identities;
+}
+
+/** Tab stops at the root, which is place -1, and the arrows go from there. */
+function moveAmongBars(event: KeyboardEvent, bars: readonly FlameBar[]): void {
+  const buttons = [...event.currentTarget.querySelectorAll('button')];
+  const at = buttons.indexOf(event.target as HTMLButtonElement) - 1;
+  const focusOn = (place = at) => buttons[place + 1].focus();
+  const level = [...bars.keys()].filter((place) => bars[place].depth === bars[at]?.depth);
+  const child = bars.findIndex(({ parent }) => parent === at);
+  actOnKey(event, {
+    ...steps(ACROSS, level.indexOf(at), level.length, (to) => focusOn(level[to])),
+    ArrowUp: () => focusOn(bars[at]?.parent),
+    ArrowDown: () => focusOn(child < 0 ? at : child),
+  });
+}
+
 function Graph({ graph: { bars, totalNs } }: { readonly graph: FlameGraph }) {
   const capture = useCapture();
   const palette = usePalette();
   const nameKey = useView((state) => state.nameKey);
+  const identities = identitiesOf(bars);
   function choose(bar: FlameBar): void {
     capture.store.setState({ nameKey: bar.key, flameFocus: keysDownTo(bars, bar) });
     void goToRange(capture, bar.longest);
   }
   return (
-    <div className="table-area flame">
+    <div className="table-area flame" onKeyDown={(event) => moveAmongBars(event, bars)}>
       <button type="button" className="flame-root" onClick={() => capture.store.setState({ flameFocus: [] })}>
         All: {formatDuration(totalNs)}
       </button>
@@ -41,7 +64,8 @@ function Graph({ graph: { bars, totalNs } }: { readonly graph: FlameGraph }) {
           const share = formatPercent(bar.timeNs / totalNs);
           return (
             <button
-              key={i}
+              key={identities[i]}
+              tabIndex={-1}
               type="button"
               aria-label={bar.shortName}
               aria-current={bar.key === nameKey}

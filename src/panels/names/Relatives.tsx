@@ -4,6 +4,7 @@ import { formatDuration, formatShare, plural } from '../../format.ts';
 import { type Capture, useCapture } from '../../timeline/capture.ts';
 import { goToRange } from '../../timeline/navigation.ts';
 import { fullName, RangeLink } from '../controls.tsx';
+import { LinkList } from '../parts.tsx';
 import { useAnswer, useNameScope } from '../use-answer.ts';
 
 function Names({
@@ -23,7 +24,7 @@ function Names({
   return (
     <>
       <h3>{title}</h3>
-      <ul className="range-list" aria-label={title}>
+      <LinkList label={title}>
         {names.map((name) => (
           <li key={name.key}>
             <button
@@ -40,7 +41,7 @@ function Names({
           </li>
         ))}
         {names.length === 0 && <li className="muted">None</li>}
-      </ul>
+      </LinkList>
     </>
   );
 }
