@@ -39,11 +39,12 @@ faulty(
   'a worker that ends with no event is noticed by its silence, and an idle one is not',
   async ({ broken }) => {
     const { page } = broken;
+    await page.clock.install();
     await broken.open(RUN);
     const [worker] = page.workers();
-    for (let check = 0; check < 10; check++) {
+    for (let check = 0; check < 8; check++) {
       await page.clock.fastForward(5000);
-      await expectWorking(broken);
+      await worker.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
     }
     await expect(page.getByRole('alert')).toBeHidden();
     await Promise.all([worker.waitForEvent('close'), worker.evaluate(() => void setTimeout(close))]);

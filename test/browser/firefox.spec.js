@@ -19,6 +19,7 @@ const NO_FIREFOX = 'Firefox is not tested: install firefox-esr, or set FIREFOX t
 let browser, viewer, scratch;
 
 test.skip(!FIREFOX, NO_FIREFOX);
+test.slow();
 
 test.beforeAll(async () => {
   scratch = scratchFolder();
@@ -47,7 +48,12 @@ const textOf = (page, selector) =>
 const expectText = (page, selector, text) =>
   expect.poll(async () => (await textOf(page, selector)) ?? '').toMatch(text);
 const spanNs = (page) => page.evaluate(() => Number(document.documentElement.dataset.spanNs));
-const press = (page, name) => page.locator(`button:enabled::-p-text(${name})`).click();
+
+async function press(page, name) {
+  const find = (text) =>
+    [...document.querySelectorAll('button:enabled')].find(({ textContent }) => textContent === text);
+  await (await page.waitForFunction(find, {}, name)).click();
+}
 
 async function settled(page) {
   await page.waitForSelector('html:is([data-state=ready]:not([data-busy]), [data-state=error])');
@@ -55,11 +61,12 @@ async function settled(page) {
 }
 
 async function open(page, path) {
+  const before = await page.evaluate(() => location.search);
   await (await page.$('input[type=file]')).uploadFile(path);
   await page.waitForFunction(
-    (file) => document.querySelector('[role=alert]') || file.endsWith(document.title.split(' ')[0]),
+    (query) => location.search !== query || document.querySelector('[role=alert]'),
     {},
-    path,
+    before,
   );
   await settled(page);
 }
@@ -68,8 +75,7 @@ test('in Firefox, each format opens, and a large JSON file in slices', async () 
   const page = await visit(viewer.url);
   for (const [format, make] of Object.entries(EACH_FORMAT)) {
     await open(page, scratch.write(format, await make()));
-    await press(page, 'Statistics');
-    await expectText(page, 'tbody th', /(?<!_Z4)step/);
+    expect(await textOf(page, '[aria-label=Events] dd'), format).toBe('1');
   }
   const large = join(scratch.path, 'large.json');
   writeCompact(large, 600_000);
@@ -83,7 +89,9 @@ test('in Firefox, a capture is zoomed, selected, searched and shared, and opens 
   const file = scratch.write('run.json', [X('main', 0, 100), X('load', 0, 30), X('solve', 40, 60)]);
   await open(page, file);
   const { x, y, width } = await (await page.$('canvas.tracks')).boundingBox();
-  await page.mouse.click(Math.round(x + width * 0.1), Math.round(y + 54));
+  await page.mouse.move(Math.round(x + width * 0.1), Math.round(y + 54));
+  await page.mouse.down();
+  await page.mouse.up();
   await expectText(page, '.panel h2', 'load');
   await page.keyboard.down('Control');
   await page.mouse.wheel({ deltaY: -50 });

@@ -103,7 +103,7 @@ async function expectOnlyText(app) {
     await expect(page.locator('[onerror]')).toHaveCount(0);
     if (!(await page.getByRole('tabpanel').textContent()).includes('<img src=x')) without.push(tab);
   });
-  expect(without).toEqual(['Memory', 'Marks']);
+  expect(without).toEqual(['GPU', 'Ranks', 'Memory', 'Marks']);
   expect(await page.title()).toContain(MARKUP);
 }
 

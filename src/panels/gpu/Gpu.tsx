@@ -48,6 +48,7 @@ export function Gpu() {
   return (
     <>
       <header>
+        <h2 className="unseen">GPU</h2>
         <select
           aria-label="Device"
           value={device.key}

@@ -106,6 +106,7 @@ export function Flame() {
   return (
     <>
       <header>
+        <h2 className="unseen">Flame graph</h2>
         <Segments
           label="Direction"
           options={DIRECTIONS}

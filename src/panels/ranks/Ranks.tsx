@@ -116,6 +116,7 @@ export function Ranks() {
   return (
     <>
       <header>
+        <h2 className="unseen">Ranks</h2>
         <AlignedBy />
         <span className="ellipsis">{fitOf(report, alignedBy)}</span>
         <span className="muted ellipsis">Overlap is the share of communication with compute beside it.</span>
