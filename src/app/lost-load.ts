@@ -1,4 +1,5 @@
 // A browser that runs out of memory may end the whole tab. Only the tab's next page can tell, by a note left behind.
+import { IS_FRAMED } from '../share/place.ts';
 import { useApp } from './app-state.ts';
 
 const KEY = 'rangescope loading';
@@ -17,6 +18,8 @@ function swapNote(title?: string): string | undefined {
 
 /** Notes each load from now on, and gives the title of one that this tab's last page did not live to finish. */
 export function noteLoads(): string | undefined {
+  // The frames of one tab share its storage, and would take each other's notes for their own.
+  if (IS_FRAMED) return undefined;
   useApp.subscribe(({ loading }, before) => {
     if (loading?.title !== before.loading?.title) swapNote(loading?.title);
   });

@@ -36,7 +36,7 @@ test('from a sub-path of a static host, the site keeps itself and no capture, th
   await app.settled();
   await expect.poll(() => kept(page)).toEqual([WHOLE_SITE]);
   host.stop();
-  await app.open(await EACH_FORMAT.zstd());
+  await app.open(EACH_FORMAT.zstd());
   await page.goto(`${host.url}${SITE}?url=run.json`);
   await expect(page.getByRole('alert')).toContainText('cannot be reached');
   await app.open(await EACH_FORMAT.nvprof());

@@ -112,10 +112,11 @@ test('markup stays text in every tab, the tooltip and the title, on the site and
   page,
 }) => {
   const files = forEveryTab(MARKUP).map((content, i) => app.scratch.write(`file${i}`, content));
-  for (const [ending, open] of [
-    ['rscope', (file) => app.openPath(file)],
-    ['html', (file) => page.goto(pathToFileURL(file).href)],
-  ]) {
+  const openers = {
+    rscope: (file) => app.openPath(file),
+    html: (file) => page.goto(pathToFileURL(file).href),
+  };
+  for (const [ending, open] of Object.entries(openers)) {
     const file = join(app.scratch.path, `run.${ending}`);
     await run(['convert', ...files, '--align', 'start', '--title', MARKUP, '-o', file]);
     await open(file);

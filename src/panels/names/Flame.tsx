@@ -30,10 +30,10 @@ function identitiesOf(bars: readonly FlameBar[]): string[] {
   return identities;
 }
 
-/** Tab stops at the root, which is place -1, and the arrows go from there. */
+/** The arrows start from the root, which is place -1. Tab stops there, and in Firefox on the scrolling area too. */
 function moveAmongBars(event: KeyboardEvent, bars: readonly FlameBar[]): void {
   const buttons = [...event.currentTarget.querySelectorAll('button')];
-  const at = buttons.indexOf(event.target as HTMLButtonElement) - 1;
+  const at = Math.max(buttons.indexOf(event.target as HTMLButtonElement), 0) - 1;
   const focusOn = (place = at) => buttons[place + 1].focus();
   const level = [...bars.keys()].filter((place) => bars[place].depth === bars[at]?.depth);
   const child = bars.findIndex(({ parent }) => parent === at);
