@@ -70,5 +70,6 @@ test('sixty-four files are shared out among the workers, and all arrive', async 
     Array.from({ length: 1500 }, (_, i) => X('a', i, 1, { args: { note: 'x'.repeat(900) } })),
   );
   await app.openPath(Array.from({ length: 64 }, (_, rank) => app.scratch.write(`rank${rank}.json`, events)));
+  await app.page.getByRole('tab', { name: 'Details' }).click();
   await expect(app.fact('Ranges')).toHaveText('96,000');
 });
