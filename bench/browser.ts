@@ -32,6 +32,8 @@ export async function withPage<Result>(
   const context = await chromium.launchPersistentContext(profile, {
     executablePath: chromiumPath(),
     viewport: VIEWPORT,
+    // A first visit, with no copying of the site for offline use beside what is timed.
+    serviceWorkers: 'block',
     args: [...CHROMIUM_FLAGS, '--disable-gpu', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
   });
   try {

@@ -3,6 +3,7 @@ import type { ReactNode } from 'react';
 import { type Failure, useApp } from './app-state.ts';
 import { IconButton } from './IconButton.tsx';
 import { Message } from './Message.tsx';
+import { TimeRangeForm } from './TimeRangeForm.tsx';
 
 export function LoadingCard() {
   const loading = useApp((state) => state.loading);
@@ -23,7 +24,7 @@ export function LoadingCard() {
 
 /** `children` go after the message and its remedy. */
 export function FailureView({
-  failure: { message, remedy },
+  failure: { message, remedy, timeRange },
   children,
 }: {
   readonly failure: Failure;
@@ -40,6 +41,7 @@ export function FailureView({
           {remedy.label}
         </button>
       )}
+      {timeRange && <TimeRangeForm offer={timeRange} />}
       {children}
     </div>
   );

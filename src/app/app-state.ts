@@ -1,6 +1,7 @@
 import type { Remote } from 'comlink';
 import { create } from 'zustand';
 import type { Engine, Progress } from '../../workers/browser/engine.worker.ts';
+import type { TimeSpan } from '../../workers/trace/types.ts';
 import type { Capture } from '../timeline/capture.ts';
 import type * as Viewing from './viewing.ts';
 
@@ -16,9 +17,16 @@ export interface Remedy {
   readonly act: () => void;
 }
 
+/** For a capture that is too large for memory. Times count from its earliest event. */
+export interface TimeRangeOffer {
+  readonly fittedNs: number;
+  readonly open: (span: TimeSpan) => void;
+}
+
 export interface Failure {
   readonly message: string;
   readonly remedy?: Remedy;
+  readonly timeRange?: TimeRangeOffer;
 }
 
 export interface AppState {

@@ -1,11 +1,12 @@
 import { proxy, type Remote } from 'comlink';
-import type { Engine, Progress } from '../../workers/browser/engine.worker.ts';
+import type { Progress } from '../../workers/browser/engine.worker.ts';
 import type { Queries } from '../../workers/query/queries.ts';
+import type { TimeSpan } from '../../workers/trace/types.ts';
 import { keptFiles, libraryLoaded, queryFor, remember, useLibrary } from '../share/library.ts';
 import { capturesInLink } from '../share/links.ts';
 import { IS_FRAMED, viewInAddress } from '../share/place.ts';
 import type { Capture } from '../timeline/capture.ts';
-import { type Failure, type Remedy, useApp } from './app-state.ts';
+import { type Failure, type Remedy, type TimeRangeOffer, useApp } from './app-state.ts';
 import { type EngineThread, takeEngineThread, WorkerDeath } from './engine-thread.ts';
 import { RELOAD } from './faults.ts';
 import { droppedFiles } from './folders.ts';
@@ -17,11 +18,11 @@ interface Source {
   readonly query: string;
   /** Changes to the first view, as a link would spell them. */
   readonly view?: string;
-  read(
-    engine: Remote<Engine>,
-    onProgress: (progress: Progress) => void,
-    onPreview?: (queries: Queries) => void,
-  ): Promise<Remote<Queries>>;
+  /** Without any, it is the demo. */
+  readonly inputs?: readonly (File | string)[];
+  /** The only time to load, and the time from which the user counts it, both as the engine reckons. */
+  readonly within?: TimeSpan;
+  readonly firstNs?: number;
   onOpen?(title: string): void;
 }
 
@@ -37,10 +38,21 @@ export const START_AFRESH: Remedy = {
   act: () => (current && useApp.getState().capture ? reopening(current.source) : RELOAD).act(),
 };
 
+async function timeRangeOffer(source: Source, { engine }: EngineThread): Promise<TimeRangeOffer | undefined> {
+  const fitted = await engine.timesThatFitted();
+  if (!fitted) return undefined;
+  const firstNs = source.firstNs ?? fitted.startNs;
+  return {
+    fittedNs: fitted.endNs - Math.max(fitted.startNs, source.within?.startNs ?? -Infinity),
+    open: ({ startNs, endNs }) =>
+      void load({ ...source, firstNs, within: { startNs: firstNs + startNs, endNs: firstNs + endNs } }),
+  };
+}
+
 /** Each load has its own worker, so the open capture is untouched until the new one is whole. */
 async function load(source: Source): Promise<void> {
   useApp.getState().loading?.cancel();
-  const { title, query } = source;
+  const { title, query, inputs, within } = source;
   const isInAddress = location.search === query;
   const view = isInAddress ? viewInAddress() : (source.view ?? '');
   const before = useApp.getState().capture;
@@ -73,10 +85,9 @@ async function load(source: Source): Promise<void> {
     const onPreview = before
       ? undefined
       : proxy((queries: Queries) => void showPreview(queries).catch(() => {}));
-    const queries = await Promise.race([
-      source.read(thread.engine, proxy(showProgress), onPreview),
-      thread.died,
-    ]);
+    const { engine } = thread;
+    const reading = inputs ? engine.open(inputs, proxy(showProgress), onPreview, within) : engine.openDemo();
+    const queries = await Promise.race([reading, thread.died]);
     const viewing = await fetching;
     const capture = await viewing.captureIn(queries, viewNow());
     if (isOver) return;
@@ -93,8 +104,10 @@ async function load(source: Source): Promise<void> {
     useApp.setState({ capture, viewing, engine: thread.engine, isDrawn: false, loading: undefined });
     source.onOpen?.(capture.summary.title);
   } catch (error) {
+    const { message } = error as Error;
     // After the site is updated, only a new page can find its workers.
-    abandon({ message: (error as Error).message, remedy: error instanceof WorkerDeath ? RELOAD : undefined });
+    if (error instanceof WorkerDeath) abandon({ message, remedy: RELOAD });
+    else abandon({ message, timeRange: await timeRangeOffer(source, thread) });
   }
 }
 
@@ -105,7 +118,7 @@ function loadFiles(files: readonly File[], query: string, onOpen?: Source['onOpe
     query,
     view,
     onOpen,
-    read: (engine, onProgress, onPreview) => engine.open(files, onProgress, onPreview),
+    inputs: files,
   });
 }
 
@@ -133,7 +146,7 @@ export function openHandedOver(file: File): void {
 }
 
 export function openDemo(): void {
-  void load({ title: 'the demo', query: '?demo', read: (engine) => engine.openDemo() });
+  void load({ title: 'the demo', query: '?demo' });
 }
 
 async function openRecent(query: string): Promise<void> {
@@ -169,7 +182,7 @@ export function openFromAddress(): void {
       title: 'the link',
       query,
       onOpen,
-      read: (engine, onProgress, onPreview) => engine.open(urls, onProgress, onPreview),
+      inputs: urls,
     });
   } else if (names.has('recent')) void openRecent(query);
   else if (names.has('demo')) openDemo();

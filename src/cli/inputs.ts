@@ -50,10 +50,14 @@ async function filesIn(folder: string, goesDeeper: boolean, found: string[] = []
   return found;
 }
 
+async function isCapture(path: string): Promise<boolean> {
+  const { format, head } = await Unwrapped.of(fileSource(path));
+  return format !== undefined && (format.isSure?.(head) ?? true);
+}
+
 async function hasCapture(paths: readonly string[]): Promise<boolean> {
   for (const path of paths.filter((one) => !basename(one).startsWith('.'))) {
-    const isCapture = async () => (await Unwrapped.of(fileSource(path))).format !== undefined;
-    if (await isCapture().catch(() => false)) return true;
+    if (await isCapture(path).catch(() => false)) return true;
   }
   return false;
 }

@@ -1,6 +1,6 @@
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
-import { loopbackHostOnly, safetyHeaders } from './guards.ts';
+import { loopbackHostOnly, safetyHeaders, workerPolicy } from './guards.ts';
 import { errorResponse, HttpRefusal, type NodeEnv, refusalResponse } from './refusals.ts';
 import { shareApi, type Sharing } from './share-api.ts';
 
@@ -10,7 +10,7 @@ const cachingOf = (path: string) =>
 
 /** The site and the share API. No answer names the server's own address, so it works under any sub-path. */
 export function siteApp(siteFolder: string, sharing: Sharing, moreRoutes?: Hono<NodeEnv>): Hono<NodeEnv> {
-  const app = new Hono<NodeEnv>().use(safetyHeaders);
+  const app = new Hono<NodeEnv>().use(safetyHeaders).use('/assets/*', workerPolicy);
   if (sharing.isLocalOnly) app.use(loopbackHostOnly);
   app.route('/api', shareApi(sharing));
   if (moreRoutes) app.route('/', moreRoutes);

@@ -16,6 +16,15 @@ export const safetyHeaders: MiddlewareHandler<NodeEnv> = (c, next) => {
   return next();
 };
 
+/** The page carries its own policy, but a worker follows that of its script. zstd's WebAssembly is a `data:` address. */
+export const workerPolicy: MiddlewareHandler<NodeEnv> = (c, next) => {
+  c.env.outgoing.setHeader(
+    'Content-Security-Policy',
+    "default-src 'none'; script-src 'self' 'wasm-unsafe-eval'; connect-src * blob: data:",
+  );
+  return next();
+};
+
 /** Another site can point its own name at 127.0.0.1, but its requests still carry that name. */
 export const loopbackHostOnly: MiddlewareHandler = (c, next) => {
   if (isLoopbackHost(c.req.header('host') ?? '')) return next();

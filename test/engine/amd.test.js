@@ -265,7 +265,7 @@ describe('companion files', () => {
   test.each([
     ['chosen in any order', () => FILES],
     ['chosen under other names', () => FILES.map(([, content], i) => [`file${i}`, content])],
-    ['in a folder', () => FILES.map(([name, content]) => [`/out/${name}`, content])],
+    ['in a folder', () => FILES.map(([name, content]) => [`/out/${String(name)}`, content])],
     ['in an archive', async () => [['out.zip', await zip(Object.fromEntries(FILES))]]],
   ])('%s, they make one capture', async (_, make) => {
     const trace = await openNamed(await make());

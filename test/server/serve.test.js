@@ -96,6 +96,14 @@ test('nothing lists shares or reaches past them', async () => {
     expect((await fetch(server.url + path)).status).toBe(404);
 });
 
+test('workers are served with a policy that allows no eval', async () => {
+  const server = await serve();
+  const { assets } = await (await fetch(new URL('site-files.json', server.url))).json();
+  const worker = assets.find((name) => name.includes('engine.worker'));
+  const { headers } = await fetch(new URL(worker, server.url));
+  expect(headers.get('content-security-policy')).toContain("script-src 'self' 'wasm-unsafe-eval';");
+});
+
 test('no answer leaks a link or lets another site read it, and a share is never a page', async () => {
   const server = await serve();
   const { id } = await share(server, capture());

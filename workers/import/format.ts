@@ -28,6 +28,8 @@ export interface Input {
 export interface Format {
   /** Decides by content, never by name. */
   sniff(head: Uint8Array): boolean;
+  /** For a format that also takes what only might be its own, as any JSON might. */
+  isSure?(head: Uint8Array): boolean;
   read(input: Input, builder: TraceBuilder): Promise<void>;
   /** Other text may come first, so `sniff` is asked again, with more, about a file that no format knows. */
   readonly mayStartLate?: boolean;

@@ -50,10 +50,13 @@ function runInfo(members: ReadonlyMap<string, string>): RunInfo {
   };
 }
 
+const OWN_KEY = /"(traceEvents|ph)"\s*:/;
+
 export const traceEvent: Format = {
+  isSure: (head) => OWN_KEY.test(decodeText(head)),
   sniff(head) {
     const text = decodeText(head);
-    const followsTitle = /^[^\S\r\n]*[[{]/m.test(text) && /"(traceEvents|ph)"\s*:/.test(text);
+    const followsTitle = /^[^\S\r\n]*[[{]/m.test(text) && OWN_KEY.test(text);
     return followsTitle || /^\s*(\[\s*([{\]]|$)|\{\s*("|\}|$))/.test(text);
   },
 
