@@ -54,7 +54,7 @@ export function wordingOf(finding: Finding): Wording {
       const { device, top } = finding;
       return {
         claim: `One ${top.kind} takes ${share} of the time on ${device.label}: ${top.shortName}`,
-        evidence: `${cost} of ${whole} on ${deviceTitle(device)}, in ${plural(top.count, 'run')} added up.`,
+        evidence: `${cost} of ${whole} on ${deviceTitle(device)}, over ${plural(top.count, 'run')}.`,
       };
     }
     case 'late-rank': {
