@@ -50,7 +50,7 @@ export const libraryLoaded = Promise.all([
   change('shares', (shares) => shares.filter(({ expiresAt }) => Date.parse(expiresAt) > Date.now())),
 ]);
 
-export function signatureOf(files: readonly File[]): string {
+function signatureOf(files: readonly File[]): string {
   return JSON.stringify(files.map(({ name, size, lastModified }) => [name, size, lastModified]));
 }
 

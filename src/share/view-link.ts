@@ -89,11 +89,7 @@ function marksIn(link: URLSearchParams): Mark[] {
 }
 
 /** All of a link's view that needs no query. Whatever is absent or makes no sense is as in the first view. */
-export function decodeView(
-  summary: CaptureSummary,
-  link: URLSearchParams,
-  first: ViewState,
-): Partial<ViewState> {
+function decodeView(summary: CaptureSummary, link: URLSearchParams, first: ViewState): Partial<ViewState> {
   const known = new Set(summary.tracks.map(({ key }) => key));
   const keysIn = (name: string) =>
     new Set(

@@ -6,7 +6,7 @@ import { passesFilter } from './track-filter.ts';
 
 export const LANE_PX = 18;
 export const HEADER_PX = 24;
-export const ROW_PADDING_PX = (HEADER_PX - LANE_PX) / 2;
+const ROW_PADDING_PX = (HEADER_PX - LANE_PX) / 2;
 const COUNTER_PX = 46;
 const MAX_OVERLAID_LANES = 12;
 /** Pinned rows that would take more of the height than this scroll like the others. */

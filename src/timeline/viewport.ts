@@ -1,7 +1,7 @@
 // The arithmetic of the visible span of time.
 import type { TimeSpan } from '../../workers/trace/types.ts';
 
-export const MIN_VIEW_NS = 10;
+const MIN_VIEW_NS = 10;
 const FIT_MARGIN = 0.08;
 
 export interface Limits {

@@ -7,7 +7,7 @@ import { pftrace } from './pftrace.js';
 import { SAMPLES, smallDatabase } from './samples.js';
 import { EVERYTHING, payloadOf, packed, u64 } from './tracy.js';
 
-export const HUGE = 2n ** 60n;
+const HUGE = 2n ** 60n;
 const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part, 'latin1')));
 const repeated = (part, count) => Buffer.alloc(part.length * count, part);
 const ZSTD_START = '\x28\xb5\x2f\xfd\0\x58';

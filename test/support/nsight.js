@@ -63,7 +63,7 @@ export function protobuf(message) {
 }
 
 /** An LZ4 block of nothing but literals. */
-export function lz4Block(raw) {
+function lz4Block(raw) {
   const extra = raw.length - 15;
   const head =
     extra < 0 ? [raw.length << 4] : [0xf0, ...Array(Math.floor(extra / 255)).fill(255), extra % 255];

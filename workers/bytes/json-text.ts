@@ -18,7 +18,7 @@ export const MAX_NESTING = 256;
 export const FAILED = -1;
 
 /** What a scan met besides plain ASCII. */
-export const ESCAPED = 1;
+const ESCAPED = 1;
 export const NON_ASCII = 2;
 export const RAW_CONTROL = 4;
 export const BAD_ESCAPE = 8;

@@ -7,7 +7,7 @@ import type { Trace } from '../trace/types.ts';
 import { rendererStream } from './renderer.ts';
 import { addTrainingRun } from './training.ts';
 
-export const DEMO_TITLE = 'Demo (synthetic data)';
+const DEMO_TITLE = 'Demo (synthetic data)';
 
 export async function demoTrace(): Promise<Trace> {
   const builder = new TraceBuilder();

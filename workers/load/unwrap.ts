@@ -60,7 +60,7 @@ export function noticeOf({ layer, fault }: Flaw): NoticeText {
   };
 }
 
-export function whyNothingCameOf({ layer, fault }: Flaw): string {
+function whyNothingCameOf({ layer, fault }: Flaw): string {
   if (fault === 'long-window')
     return 'Its zstd data needs a window of over 128 MiB. Unpack it with `zstd -d --long=31`, then open it again.';
   const state = fault === 'cut' ? 'cut short' : 'damaged';

@@ -7,7 +7,7 @@ import { Refusal } from '../refusal.ts';
 import { KINDS, ROLES, SEVERITIES } from '../trace/types.ts';
 import { SAVED_MARK } from './mark.ts';
 
-export const VERSION = 1;
+const VERSION = 1;
 export const PREFIX_BYTES = 20;
 /** Rows to a block: few enough that a view needs little more than it shows. */
 export const BLOCK_ROWS = 8192;

@@ -1,5 +1,6 @@
 // Puts one or several settled files on the timeline's own clock.
 import { type Clock, type Part, TraceBuilder } from './builder.ts';
+import { hull } from './hull.ts';
 import type { NoticeText } from './notices.ts';
 import { Rows } from './rows.ts';
 import { settle, type Spans } from './settle.ts';
@@ -36,13 +37,6 @@ export function settled(builder: TraceBuilder): Settled {
 
 function shifted({ startNs, endNs }: TimeSpan, byNs: number): TimeSpan {
   return { startNs: startNs + byNs, endNs: endNs + byNs };
-}
-
-function hull(spans: readonly TimeSpan[]): TimeSpan {
-  return {
-    startNs: Math.min(...spans.map((span) => span.startNs)),
-    endNs: Math.max(...spans.map((span) => span.endNs)),
-  };
 }
 
 /** When the file's data starts on its own clock, if it says. */

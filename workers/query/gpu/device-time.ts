@@ -30,7 +30,7 @@ export const purposesOf = perTrace(({ labels }) => {
 });
 
 /** The length of the union of stretches of time that come in order of start. */
-export class Union {
+class Union {
   lengthNs = 0;
   reachedNs = -Infinity;
 

@@ -1,6 +1,6 @@
 // The files of a capture that was opened from several, and moving them in time.
-import { max, min } from 'd3';
 import { subtreeOf } from '../../trace/ancestry.ts';
+import { hull } from '../../trace/hull.ts';
 import { stableKey } from '../../trace/stable-key.ts';
 import { NO_TRACK, type TimeSpan, type Trace, type Track } from '../../trace/types.ts';
 import { firstReaching } from '../lane-window.ts';
@@ -16,10 +16,6 @@ export interface TraceFile {
   readonly shiftNs: number;
   readonly tracks: readonly Track[];
   readonly span: TimeSpan;
-}
-
-export function hull(spans: readonly TimeSpan[]): TimeSpan {
-  return { startNs: min(spans, ({ startNs }) => startNs)!, endNs: max(spans, ({ endNs }) => endNs)! };
 }
 
 /** From the first of the tracks' events to the last, as far as they lie within a span. */

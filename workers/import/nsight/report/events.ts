@@ -49,7 +49,7 @@ function hasAny(message: Message, fields: readonly number[]): boolean {
   return false;
 }
 
-export function processIn(session: Session, message: Message, field: number): Process {
+function processIn(session: Session, message: Message, field: number): Process {
   return session.process(message.high(field) * 256 + (message.low(field) >>> 24));
 }
 

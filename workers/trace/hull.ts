@@ -1,0 +1,8 @@
+import type { TimeSpan } from './types.ts';
+
+export function hull(spans: readonly TimeSpan[]): TimeSpan {
+  return {
+    startNs: Math.min(...spans.map((span) => span.startNs)),
+    endNs: Math.max(...spans.map((span) => span.endNs)),
+  };
+}
