@@ -1,17 +1,13 @@
 export type NumberArray = Uint8Array | Int32Array | Uint32Array | Float64Array;
 
-const QUICK_GROWTH_BYTES = 64 << 20;
+/** The first write to each page of memory is slow, and room that is not written to is free: so short arrays grow fourfold. */
+const QUICK_GROWTH_LENGTH = 1 << 24;
 
-/** The first write to each page of memory is slow, and room that is not written to is free: so grow by much. */
-function grownLength({ length, byteLength }: NumberArray): number {
-  return length * (byteLength < QUICK_GROWTH_BYTES ? 4 : 2);
-}
-
-/** Returns `array`, or a copy at least twice as long when it is shorter than `length`. */
+/** Returns `array`, or a longer copy when it is shorter than `length`. Arrays of one length grow alike, whatever their type. */
 export function withRoom<T extends NumberArray>(array: T, length: number): T {
   if (length <= array.length) return array;
   const Same = array.constructor as new (length: number) => T;
-  const larger = new Same(Math.max(length, grownLength(array)));
+  const larger = new Same(Math.max(length, array.length * (array.length < QUICK_GROWTH_LENGTH ? 4 : 2)));
   larger.set(array);
   return larger;
 }
