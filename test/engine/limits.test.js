@@ -41,8 +41,8 @@ describe('bombs', () => {
   });
 });
 
-test.each(Object.entries(HUGE_LENGTHS))('a length of 2^60 in %s is refused', async (_, make) => {
-  expect(await refusalOf(make())).toMatch(/damaged|cut short/);
+test.each(Object.entries(HUGE_LENGTHS))('a length of 2^60 in %s is refused', async (format, make) => {
+  expect(await refusalOf(make())).toMatch(format === 'zstd' ? /window of over 128 MiB/ : /damaged|cut short/);
 });
 
 describe('tables', () => {
