@@ -15,10 +15,12 @@ const urls = await withPage(RANGESCOPE, SITE, (page) =>
     ...page.workers().map((worker) => worker.evaluate<string[]>(FETCHED)),
   ]),
 );
-const files = [...new Set(urls.flat())].map((url) => {
-  const path = new URL(url).pathname.slice(1) || 'index.html';
-  return { path, kb: gzipSync(readFileSync(join(SITE, path))).length / 1000 };
-});
+const files = [...new Set(urls.flat())]
+  .filter((url) => !url.includes('/api/'))
+  .map((url) => {
+    const path = new URL(url).pathname.slice(1) || 'index.html';
+    return { path, kb: gzipSync(readFileSync(join(SITE, path))).length / 1000 };
+  });
 const rows = [...files, { path: 'All', kb: sum(files, ({ kb }) => kb) }].map(({ path, kb }) => [
   kb.toFixed(1),
   path,

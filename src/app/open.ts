@@ -101,7 +101,8 @@ async function load(source: Source): Promise<void> {
     const address = location.pathname + query + (view && `#${view}`);
     if (!isInAddress) history[IS_FRAMED ? 'replaceState' : 'pushState'](null, '', address);
     viewing.followInAddress(capture, current.following.signal);
-    useApp.setState({ capture, viewing, engine: thread.engine, isDrawn: false, loading: undefined });
+    // The capture that it replaces may have failed again meanwhile.
+    useApp.setState({ capture, viewing, engine, isDrawn: false, loading: undefined, error: undefined });
     source.onOpen?.(capture.summary.title);
   } catch (error) {
     const { message } = error as Error;

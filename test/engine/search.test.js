@@ -78,11 +78,11 @@ test('what a call launched can be the matches, and be searched', async () => {
 test('searching arguments agrees with writing each one out', async () => {
   const args = fc.dictionary(
     fc.constantFrom('id', 'Kid', 'a=1', 'x'),
-    fc.oneof(fc.integer({ min: -2, max: 22 }), fc.constantFrom('1x', 'id=2', 1.5, true)),
+    fc.oneof(fc.integer({ min: -2, max: 22 }), fc.constantFrom('1x', 'id=2', '\tx', 'É1', 1.5, true)),
     { noNullPrototype: true },
   );
   const text = fc
-    .array(fc.constantFrom('id', 'k', '=', '1', '2', 'x', '-', '.'), { minLength: 1, maxLength: 4 })
+    .array(fc.constantFrom('id', 'k', '=', '1', '2', 'x', 't', '-', '.'), { minLength: 1, maxLength: 4 })
     .map((parts) => parts.join(''));
   await fc.assert(
     fc.asyncProperty(fc.array(args, { minLength: 1 }), text, async (sets, wanted) => {

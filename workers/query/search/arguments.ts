@@ -2,6 +2,7 @@ import { ArgsShapes, type ShapeMember } from '../../trace/args-shapes.ts';
 import type { ArgsStore } from '../../trace/args.ts';
 import type { ArgsRef } from '../../trace/types.ts';
 import type { BytesTest, Matcher } from './matcher.ts';
+import { WordFinder } from './word-finder.ts';
 
 /** True if every set of a shape matches; otherwise the numbers that might. */
 type Plan = true | readonly { readonly place: number; readonly test: BytesTest }[];
@@ -19,8 +20,11 @@ function planFor(members: readonly ShapeMember[], matcher: Matcher): Plan {
 export function argumentsTest(store: ArgsStore, matcher: Matcher): (ref: ArgsRef) => boolean {
   const shapes = new ArgsShapes(store, (members) => planFor(members, matcher));
   const { numberBytes, numberStarts, numberEnds } = shapes;
+  const words = matcher.wordTest && new WordFinder(store, matcher.wordTest);
   return (ref) => {
     if (ref === 0) return false;
+    const hasWord = words?.isIn(ref);
+    if (hasWord !== undefined) return hasWord;
     const plan = shapes.read(ref);
     if (plan === true) return true;
     for (const { place, test } of plan)

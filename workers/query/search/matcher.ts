@@ -7,6 +7,8 @@ export interface Matcher {
   test(text: string): boolean;
   /** Tests `prefix` followed by a number, given as its bytes. It is absent if no number would match. */
   numberTest(prefix: string): BytesTest | undefined;
+  /** Tests ASCII bytes. It is there only if what was typed is one plain word or number. */
+  readonly wordTest?: BytesTest;
 }
 
 const [CAPITAL_A, CAPITAL_Z, TO_SMALL] = [65, 90, 32];
@@ -32,6 +34,7 @@ export function textMatcher(text: string): Matcher {
   };
   return {
     test: (candidate) => candidate.toLowerCase().includes(wanted),
+    wordTest: /^[\w.-]+$/.test(wanted) ? includes : undefined,
     numberTest(prefix) {
       if (prefix.toLowerCase().includes(wanted)) return () => true;
       if (afterKey === 0) return includes;
