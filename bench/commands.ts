@@ -16,8 +16,11 @@ function timeOf(args: readonly string[]): number {
 }
 
 await printMedians('Milliseconds', async (files) => {
-  const commands = {
-    convert: ['convert', ...files, '-o', join(scratch, 'saved.rscope')],
-  };
-  return Object.fromEntries(Object.entries(commands).map(([name, args]) => [name, [timeOf(args)]]));
+  const commands = [
+    ...['summary', 'stats', 'flame', 'gpu', 'ranks'].map((name) => [name, ...files]),
+    ['search', 'gemm', ...files],
+    ['compare', files[0], files.at(-1)!],
+    ['convert', ...files, '-o', join(scratch, 'saved.rscope')],
+  ];
+  return Object.fromEntries(commands.map((args) => [args[0], [timeOf(args)]]));
 });

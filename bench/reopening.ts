@@ -1,10 +1,12 @@
 // Checks that opening captures in turn does not grow memory: tsx bench/reopening.ts INPUT...
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Page } from '@playwright/test';
 import { SITE, withPage } from './browser.ts';
 import { type Figures, printMedians } from './medians.ts';
 import { residentMb, untilIdle } from './processes.ts';
 import { RANGESCOPE } from './viewers.ts';
 
+const POLL_MS = 50;
 const COUNTS = [1, 5, 10, 15, 20];
 
 async function figuresFor(page: Page, files: readonly string[]): Promise<Figures> {
@@ -13,7 +15,8 @@ async function figuresFor(page: Page, files: readonly string[]): Promise<Figures
   for (let count = 1; count <= COUNTS.at(-1)!; count++) {
     await page.evaluate(`document.querySelector('main').dataset.old = ''`);
     await page.locator(RANGESCOPE.fileInput).first().setInputFiles(files);
-    await page.waitForFunction(`!document.querySelector('main[data-old]') && ${RANGESCOPE.isLoaded}`);
+    while (!(await page.evaluate(`!document.querySelector('main[data-old]') && ${RANGESCOPE.isLoaded}`)))
+      await sleep(POLL_MS);
     if (!COUNTS.includes(count)) continue;
     await untilIdle();
     figures[`After ${count}`] = [residentMb() - idleMb];

@@ -1,5 +1,6 @@
 // Hands one capture to its importer, on whichever thread.
 import { type ByteSource, type Chunks, collect } from '../bytes/source.ts';
+import { givingWay } from '../give-way.ts';
 import type { Capture } from '../host.ts';
 import type { Input, Slicing } from '../import/format.ts';
 import { Refusal } from '../refusal.ts';
@@ -32,7 +33,7 @@ export async function readCapture<Location>(
     const newStream = () =>
       file === main && startUnpacking
         ? chunksFrom(startUnpacking, file, reportProgress)
-        : file.chunks(reportProgress);
+        : givingWay(file.chunks(reportProgress));
     const chunks = () => streams[streams.push(newStream()) - 1];
     return {
       head: file.head,

@@ -1,10 +1,9 @@
 import type { NumberArray } from '../bytes/arrays.ts';
-import { giveWay } from '../give-way.ts';
+import { giveWay, SLICE_MS } from '../give-way.ts';
 
 /** A long query, which yields wherever it may be paused or dropped. */
 export type Work<Result> = Generator<void, Result>;
 
-const SLICE_MS = 8;
 export const STEP_ROWS = 1 << 12;
 
 /** Visits the rows `0..count`, a few thousand at a time. */

@@ -1,7 +1,7 @@
 // A large file is scanned in slices at once. Each slice guesses where its first record starts; the guess is
 // trusted only if the slice before it stopped at that very byte, and otherwise the slice is scanned again.
 import type { ByteSource, Chunks } from '../../bytes/source.ts';
-import { giveWay } from '../../give-way.ts';
+import { givingWay } from '../../give-way.ts';
 import { type Part, TraceBuilder } from '../../trace/builder.ts';
 import { trimRead } from '../../trace/trim.ts';
 import type { TimeSpan } from '../../trace/types.ts';
@@ -51,7 +51,7 @@ export async function scanSlice(
   const builder = new TraceBuilder(job.within);
   const stretch = await scanStretch(
     dialect,
-    source.chunks(job.start, job.end + OVERHANG_BYTES),
+    givingWay(source.chunks(job.start, job.end + OVERHANG_BYTES)),
     job,
     builder,
   );
@@ -61,19 +61,6 @@ export async function scanSlice(
   const { notices } = builder;
   const part = isSpent ? { ...new TraceBuilder().toPart(), notices: notices.list() } : builder.toPart();
   return { ...stretch, part };
-}
-
-/** A stream that is always ready would keep this thread from hearing that a helper is free. */
-function polite(source: ByteSource): ByteSource {
-  return {
-    ...source,
-    async *chunks(offset, expectedEnd) {
-      for await (const chunk of source.chunks(offset, expectedEnd)) {
-        yield chunk;
-        await giveWay();
-      }
-    },
-  };
 }
 
 /** Runs the jobs in order, each on whichever scanner comes free first. */
@@ -117,7 +104,7 @@ export async function scanInSlices(
   });
   const results = runAll(jobs, [
     ...slicing.startScanners(jobs.length - 1),
-    (job) => scanSlice(dialect, polite(source), job),
+    (job) => scanSlice(dialect, source, job),
   ]);
   const stretches: Stretch[] = [];
   let resumeAt: number | undefined = 0;
