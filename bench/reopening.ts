@@ -13,9 +13,9 @@ async function figuresFor(page: Page, files: readonly string[]): Promise<Figures
   const idleMb = residentMb();
   const figures: Figures = {};
   for (let count = 1; count <= COUNTS.at(-1)!; count++) {
-    await page.evaluate(`document.querySelector('main').dataset.old = ''`);
+    await page.evaluate(`document.querySelector('canvas.tracks')?.toggleAttribute('data-old')`);
     await page.locator(RANGESCOPE.fileInput).first().setInputFiles(files);
-    while (!(await page.evaluate(`!document.querySelector('main[data-old]') && ${RANGESCOPE.isLoaded}`)))
+    while (!(await page.evaluate(`!document.querySelector('[data-old]') && ${RANGESCOPE.isLoaded}`)))
       await sleep(POLL_MS);
     if (!COUNTS.includes(count)) continue;
     await untilIdle();
