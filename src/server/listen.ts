@@ -28,6 +28,8 @@ export async function listen(app: Hono<NodeEnv>, host: string, port: number): Pr
     { requestTimeout: LONGEST_REQUEST_MS, keepAliveTimeout: KEEP_ALIVE_MS },
     (request, response) => {
       underWay.add(response.once('close', () => underWay.delete(response)));
+      // A connection that was busy when the server was told to stop would otherwise go on being used.
+      if (!server.listening) response.setHeader('Connection', 'close');
       void answer(request, response);
     },
   ).setTimeout(SILENCE_MS);
