@@ -2,12 +2,12 @@ import type { Host } from './host.ts';
 import { withCompanions } from './load/companions.ts';
 import { type CaptureFile, Gatherer, isOneChoice, titleOf } from './load/gather.ts';
 import { refusalFor } from './load/passed-over.ts';
-import { type Room, TooLarge } from './load/room.ts';
+import { TooLarge } from './load/room.ts';
 import { Readers } from './load/share-out.ts';
 import type { ReadFile } from './trace/align.ts';
 import { buildTrace } from './trace/build.ts';
 import { TraceBuilder } from './trace/builder.ts';
-import type { Trace } from './trace/types.ts';
+import type { TimeSpan, Trace } from './trace/types.ts';
 
 export type { CaptureFile };
 
@@ -20,7 +20,7 @@ export interface LoadOptions {
   /** How much of a file a helper scans at a time. */
   readonly sliceBytes?: number;
   /** Of a lone capture, the time to keep. */
-  readonly within?: Room['within'];
+  readonly within?: TimeSpan;
 }
 
 /** Captures from one folder or archive go by its name. */

@@ -77,7 +77,7 @@ export class ArgsShapes<Plan> implements RecordVisitor {
   private tableOf(segments: PackedBytes): Table {
     return cached(this.tables, segments, () => ({
       segments,
-      view: new DataView(segments.bytes.buffer, segments.bytes.byteOffset),
+      view: viewOf(segments.bytes),
       ids: new Uint32Array(segments.tags.length),
     }));
   }
