@@ -18,7 +18,7 @@ export function TimeRangeForm({ offer: { fittedNs, open } }: { readonly offer: T
   }
   return (
     <form className="time-range" aria-label="Time range" onSubmit={submit}>
-      <span>{advice ?? `${formatDuration(fittedNs)} of it fitted.`}</span>
+      <span>{advice ?? `What was read spans ${formatDuration(fittedNs)}.`}</span>
       <label>
         From <input name="from" size={8} defaultValue="0 s" />
       </label>
