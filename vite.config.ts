@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'vite';
+import { cappedDemangler } from './scripts/capped-demangler.ts';
 import { sqliteBesideCommand } from './scripts/sqlite-beside-command.ts';
 import { contentPolicy, sitePolicy } from './scripts/content-policy.ts';
 import { siteFiles } from './scripts/site-files.ts';
@@ -7,7 +8,7 @@ import { siteFiles } from './scripts/site-files.ts';
 export default defineConfig({
   base: './',
   logLevel: 'warn',
-  plugins: [react(), contentPolicy(sitePolicy), siteFiles(), sqliteBesideCommand],
+  plugins: [react(), contentPolicy(sitePolicy), siteFiles(), sqliteBesideCommand, cappedDemangler],
   worker: { format: 'es' },
   optimizeDeps: { exclude: ['@sqlite.org/sqlite-wasm', 'gecko-profiler-demangle'] },
   builder: {},

@@ -18,7 +18,7 @@ export function TimeRangeForm({ offer: { fittedNs, open } }: { readonly offer: T
   }
   return (
     <form className="time-range" aria-label="Time range" onSubmit={submit}>
-      <span>{advice ?? `What was read spans ${formatDuration(fittedNs)}.`}</span>
+      <span>{advice ?? `Memory ran out after about ${formatDuration(fittedNs)} of it.`}</span>
       <label>
         From <input name="from" size={8} defaultValue="0 s" />
       </label>

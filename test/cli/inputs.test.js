@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { atp, begin, end, launch, markers, section } from '../support/amd.js';
 import { tar } from '../support/archives.js';
 import { run, scratchFolder } from '../support/cli.js';
+import { makeDatabase } from '../support/nsight.js';
 import { X } from '../support/open.js';
 
 function scratch() {
@@ -80,3 +81,16 @@ test('threads share out a large archive, and what it was unpacked to is removed'
   const { counts } = await stats([folder.write('run.tgz', archive)], { env: { TMPDIR: temporary.path } });
   expect([counts.ranges, readdirSync(temporary.path)]).toEqual([40_000, []]);
 }, 60_000);
+
+test('a C++ name that would spell out to terabytes stays mangled', async () => {
+  const doubling = Array.from({ length: 35 }, (_, i) => `S${i.toString(36).toUpperCase()}_`);
+  const name = `_Z1f1AIiiE${doubling.map((last) => `S_I${last}${last}E`).join('')}`;
+  const profile = await makeDatabase({
+    StringTable: [{ _id_: 1, value: name }],
+    CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL: [{ start: 1, end: 2, deviceId: 0, streamId: 7, name: 1 }],
+  });
+  expect(await stats([scratch().write('run.nvvp', profile)])).toMatchObject({
+    names: [{ name }],
+    notices: [{ code: 'huge-name' }],
+  });
+});

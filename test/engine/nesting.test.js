@@ -4,9 +4,12 @@ import { refusalOf } from '../support/sound.js';
 
 const LIST = '{"traceEvents":[';
 
-test.each(['[', '{"a":[', '{"ph":"X","args":['])('%s a million times over is refused', async (level) => {
-  expect(await refusalOf(LIST + level.repeat(1e6))).toMatch(/nest more than 100,000 deep/);
-});
+test.each(['[', '{"a":', '{"a":[', '{"ph":"X","args":[', '{"ph":"X","args":', LIST])(
+  '%s a million times over is refused',
+  async (level) => {
+    expect(await refusalOf(LIST + level.repeat(1e6))).toMatch(/nest more than 100,000 deep/);
+  },
+);
 
 test('an event that nests too deep loses only itself', async () => {
   const deep = `{"ph":"X","ts":1,"args":${'{"a":['.repeat(1000)}${']}'.repeat(1000)}}`;

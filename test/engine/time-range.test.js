@@ -1,4 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test } from 'vitest';
@@ -6,15 +6,23 @@ import { writeCompact } from '../../bench/traces/compact.ts';
 import { writeKineto } from '../../bench/traces/kineto.ts';
 import { writePerfetto } from '../../bench/traces/perfetto.ts';
 import { writeTracy } from '../../bench/traces/tracy.ts';
+import { exportedBytes } from '../support/exports.js';
 import { noticesOf, open, openAll, pathOf, X } from '../support/open.js';
+import { savedBytes } from '../support/saved.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'rangescope-range-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 
-function generated(write, eventCount) {
-  write(join(folder, 'capture'), eventCount);
+async function generated(write, eventCount) {
+  await write(join(folder, 'capture'), eventCount);
   return readFileSync(join(folder, 'capture'));
 }
+
+/** Its ranges begin seconds after its time 0. */
+const converted = (convert) => async (path, eventCount) => {
+  const events = Array.from({ length: eventCount }, (_, i) => X('a', 5e6 + i * 10, 10, { args: { i } }));
+  writeFileSync(path, await convert(await open([X('first', 1, 1, { tid: 2 }), ...events])));
+};
 
 /** The recorded ranges that overlap a span, with times from its start. */
 function rangesIn(trace, { startNs, endNs }) {
@@ -42,9 +50,10 @@ describe.each([
   ["PyTorch's events, in slices", writeKineto, 10_000, { sliceBytes: 1 << 17 }],
   ['Perfetto', writePerfetto, 40_000, { chunkBytes: 1 << 14 }],
   ['Tracy', writeTracy, 40_000, {}],
+  ['exported JSON', converted((trace) => exportedBytes(trace, '.json')), 40_000, {}],
 ])('%s', (_, write, eventCount, options) => {
   test('too many for the memory are refused, and a time range of them opens whole', async () => {
-    const bytes = generated(write, eventCount);
+    const bytes = await generated(write, eventCount);
     const refusal = await open(bytes, { ...options, memoryBytes: eventCount * 20 }).catch((error) => error);
     expect(refusal.message).toMatch(/^Cannot open file0\. It needs more memory/);
     const { startNs, endNs } = refusal.cause.timesRead;
@@ -70,7 +79,7 @@ describe.each([
 });
 
 test('a time range fits where the whole does not', async () => {
-  const bytes = generated(writeCompact, 100_000);
+  const bytes = await generated(writeCompact, 100_000);
   const options = { sliceBytes: 1 << 17, memoryBytes: 1e6 };
   const { startNs, endNs } = (await open(bytes, options).catch((error) => error)).cause.timesRead;
   const part = await open(bytes, {
@@ -78,6 +87,28 @@ test('a time range fits where the whole does not', async () => {
     within: { startNs: endNs, endNs: endNs + (endNs - startNs) / 2 },
   });
   expect(part.ranges.label.length).toBeGreaterThan(5000);
+});
+
+test('a saved capture that is too large is refused, and a time range of it fits', async () => {
+  const step = (i) => [
+    X('launch', i * 10, 8, { args: { i }, bind_id: i, flow_out: true }),
+    X('work', i * 10 + 1, 2, { tid: 2, bind_id: i, flow_in: true }),
+  ];
+  const whole = await open([X('run', 0, 5e5), ...Array.from({ length: 50_000 }, (_, i) => step(i)).flat()]);
+  const [bytes, options] = [await savedBytes(whole), { memoryBytes: 4e6 }];
+  const { startNs, endNs } = (await open(bytes, options).catch((error) => error)).cause.timesRead;
+  const within = { startNs: endNs, endNs: endNs + Math.round((endNs - startNs) / 10) };
+  const part = await open(bytes, { ...options, within });
+  expect([part.span, noticesOf(part)['time-range']]).toEqual([within, 1]);
+  expect(rangesIn(part, part.extent)).toHaveLength(rangesIn(whole, within).length);
+  expect(rangesIn(part, within)).toEqual(rangesIn(whole, within));
+  expect(part.flows.bySource.from.length).toBeGreaterThan(100);
+});
+
+test('the time offered does not count from a stamp of 0', async () => {
+  const events = Array.from({ length: 20_000 }, (_, i) => X('a', i === 500 ? 0 : 1.7e15 + i, 1));
+  const { cause } = await open(events, { chunkBytes: 1 << 16, memoryBytes: 4e5 }).catch((error) => error);
+  expect(cause.timesRead.endNs - cause.timesRead.startNs).toBeLessThan(20e6);
 });
 
 test('files that fit one by one may be too many together', async () => {

@@ -1,4 +1,5 @@
 import type { ByteSource, Chunks } from '../bytes/source.ts';
+import type { Room } from '../load/room.ts';
 import type { TraceBuilder } from '../trace/builder.ts';
 import type { Trace } from '../trace/types.ts';
 import type { SliceJob, SliceResult } from './json/slices.ts';
@@ -39,5 +40,5 @@ export interface Format {
 
 /** A format that holds a trace already nested and linked. */
 export interface FinishedFormat extends Omit<Format, 'read'> {
-  open(input: Input): Promise<Trace>;
+  open(input: Input, room?: Room): Promise<Trace>;
 }

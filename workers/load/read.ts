@@ -52,7 +52,7 @@ export async function readCapture<Location>(
     companions: others.map((file) => inputOf(file, () => {})),
   };
   try {
-    if ('open' in format) return await format.open(input);
+    if ('open' in format) return await format.open(input, room);
     await format.read(input, builder);
     if (room) keepWithin(room, builder, true);
     for (const { flaw } of files) if (flaw) builder.notices.addOnce(noticeOf(flaw));

@@ -32,7 +32,7 @@ export function tooLarge({ ranges, edges, asyncEdges, samples, clock }: TraceBui
     ({ chunks }) => chunks,
   )) {
     for (const time of timeNs.subarray(0, length)) {
-      if (time === clock.zeroStampNs) continue;
+      if (time < 0 && time === clock.zeroStampNs) continue;
       startNs = Math.min(startNs, time);
       endNs = Math.max(endNs, time);
     }

@@ -4,7 +4,7 @@ import { transfer } from 'comlink';
 import { joined } from '../bytes/arrays.ts';
 import { type ByteSource, firstBytes } from '../bytes/source.ts';
 import { cached } from '../cached.ts';
-import { type Grid, gridEndNs } from '../query/lane-window.ts';
+import { gridEndNs } from '../query/lane-window.ts';
 import { Paints } from '../query/paint.ts';
 import { type Queries, queriesOn } from '../query/queries.ts';
 import { filesOf } from '../query/ranks/files.ts';
@@ -12,12 +12,13 @@ import { buffersOfScene, SceneMaker, type SceneRequest } from '../query/scene.ts
 import { ArgsStore } from '../trace/args.ts';
 import { assemble } from '../trace/assemble.ts';
 import { flowsBetween } from '../trace/flows.ts';
-import { NO_RANGE, type Trace } from '../trace/types.ts';
+import { NO_RANGE, type TimeSpan, type Trace } from '../trace/types.ts';
 import { newDrawn, newSamples, readDrawn, readSamples } from './blocks.ts';
 import { readOverview, type Sketch } from './coarse.ts';
 import { type Front, openBlock, partsOf, readFront } from './front.ts';
-import { BLOCK_ROWS, type Head } from './head.ts';
+import { BLOCK_ROWS } from './head.ts';
 import type { NumberReader } from './numbers.ts';
+import { rangeBlocksOf, runningTotals, sampleBlocksOf, type SeriesBlocks } from './series-blocks.ts';
 
 /** About a third of a second of a 100 Mbit/s link. A view that needs more is drawn from the overview. */
 const MAX_FETCHED_BYTES = 4 << 20;
@@ -27,56 +28,36 @@ function readPart(source: ByteSource, offset: number, length: number): Promise<U
   return firstBytes(source.chunks(offset, offset + length), length);
 }
 
-function runningTotals(sizes: readonly number[], start = 0): number[] {
-  return [start, ...sizes.map((size) => (start += size))];
-}
-
-/** The blocks of ranges, or of samples, and the series (lanes or counters) whose rows they hold. */
+/** Fetches blocks of ranges, or of samples, as a view needs them. */
 class RemoteRows<Columns extends Record<keyof Columns, Float64Array | Uint32Array>> {
   readonly offsets: number[];
-  private readonly firstRows: number[];
   private readonly fetched = new Map<number, Promise<Columns>>();
 
   constructor(
     private readonly source: ByteSource,
-    private readonly blocks: Head['blocks']['ranges'],
+    private readonly index: SeriesBlocks,
     offset: number,
-    seriesSizes: readonly number[],
     private readonly decode: (from: NumberReader, count: number) => Columns,
   ) {
     this.offsets = runningTotals(
-      blocks.map(({ packed }) => packed),
+      index.blocks.map(({ packed }) => packed),
       offset,
     );
-    this.firstRows = runningTotals(seriesSizes);
   }
 
-  /** The blocks with the series' rows that start within the grid, and with the row before them. */
-  blocksUnder(series: number, grid: Grid): number[] {
-    const [firstRow, endRow] = [this.firstRows[series], this.firstRows[series + 1]];
-    const found: number[] = [];
-    for (let block = Math.floor(firstRow / BLOCK_ROWS); block * BLOCK_ROWS < endRow; block++) {
-      const firstNs = block * BLOCK_ROWS < firstRow ? -Infinity : this.blocks[block].firstNs;
-      if (firstNs >= gridEndNs(grid) && found.length > 0) break;
-      if (firstNs < grid.startNs) found.length = 0;
-      found.push(block);
-    }
-    return found;
-  }
-
-  bytesToFetch(series: readonly number[], grid: Grid): number {
-    const needed = new Set(series.flatMap((one) => this.blocksUnder(one, grid)));
+  bytesToFetch(series: readonly number[], span: TimeSpan): number {
+    const needed = new Set(series.flatMap((one) => this.index.under(one, span)));
     return [...needed].reduce(
-      (total, block) => total + (this.fetched.has(block) ? 0 : this.blocks[block].packed),
+      (total, block) => total + (this.fetched.has(block) ? 0 : this.index.blocks[block].packed),
       0,
     );
   }
 
-  /** The series' rows from each block under the grid. */
-  rowsUnder(series: number, grid: Grid): Promise<Columns[]> {
+  /** The series' rows from each block under the span. */
+  rowsUnder(series: number, span: TimeSpan): Promise<Columns[]> {
     const rowsIn = async (block: number) => {
       const [first, end] = [series, series + 1].map((edge) =>
-        Math.max(this.firstRows[edge] - block * BLOCK_ROWS, 0),
+        Math.max(this.index.firstRows[edge] - block * BLOCK_ROWS, 0),
       );
       const columns = Object.entries<Float64Array | Uint32Array>(
         await cached(this.fetched, block, () => this.fetch(block)),
@@ -85,14 +66,14 @@ class RemoteRows<Columns extends Record<keyof Columns, Float64Array | Uint32Arra
         columns.map(([name, column]) => [name, column.subarray(first, end)]),
       ) as Columns;
     };
-    return Promise.all(this.blocksUnder(series, grid).map(rowsIn));
+    return Promise.all(this.index.under(series, span).map(rowsIn));
   }
 
   private async fetch(block: number): Promise<Columns> {
-    const packed = await readPart(this.source, this.offsets[block], this.blocks[block].packed);
+    const packed = await readPart(this.source, this.offsets[block], this.index.blocks[block].packed);
     return this.decode(
-      await openBlock(packed, this.blocks[block]),
-      Math.min(this.firstRows.at(-1)! - block * BLOCK_ROWS, BLOCK_ROWS),
+      await openBlock(packed, this.index.blocks[block]),
+      Math.min(this.index.firstRows.at(-1)! - block * BLOCK_ROWS, BLOCK_ROWS),
     );
   }
 }
@@ -172,38 +153,32 @@ export async function previewOf(source: ByteSource, onScene: () => void): Promis
   const coarse = traceOfSketch(front, overview);
   const ranges = new RemoteRows(
     source,
-    head.blocks.ranges,
+    rangeBlocksOf(head),
     front.end + head.blocks.segments.packed,
-    head.tracks.flatMap(({ lanes }) => lanes),
     (from, count) => {
       const columns = newDrawn(count);
       readDrawn(from, columns, 0, count, labels.size);
       return columns;
     },
   );
-  const samples = new RemoteRows(
-    source,
-    head.blocks.samples,
-    ranges.offsets.at(-1)!,
-    head.tracks.map((track) => track.samples),
-    (from, count) => {
-      const columns = newSamples(count);
-      readSamples(from, columns, 0, count);
-      return columns;
-    },
-  );
+  const samples = new RemoteRows(source, sampleBlocksOf(head), ranges.offsets.at(-1)!, (from, count) => {
+    const columns = newSamples(count);
+    readSamples(from, columns, 0, count);
+    return columns;
+  });
 
   async function traceFor({ grid, lanes, counters }: SceneRequest): Promise<Trace> {
-    if (ranges.bytesToFetch(lanes, grid) + samples.bytesToFetch(counters, grid) > MAX_FETCHED_BYTES)
+    const span = { startNs: grid.startNs, endNs: gridEndNs(grid) };
+    if (ranges.bytesToFetch(lanes, span) + samples.bytesToFetch(counters, span) > MAX_FETCHED_BYTES)
       return coarse;
     const sketch = {
       lanes: overview.lanes.map(() => newDrawn(0)),
       samples: overview.samples.map(() => newSamples(0)),
     };
     await Promise.all([
-      ...lanes.map(async (lane) => (sketch.lanes[lane] = joinedDrawn(await ranges.rowsUnder(lane, grid)))),
+      ...lanes.map(async (lane) => (sketch.lanes[lane] = joinedDrawn(await ranges.rowsUnder(lane, span)))),
       ...counters.map(
-        async (track) => (sketch.samples[track] = joinedSamples(await samples.rowsUnder(track, grid))),
+        async (track) => (sketch.samples[track] = joinedSamples(await samples.rowsUnder(track, span))),
       ),
     ]);
     return traceOfSketch(front, sketch);

@@ -2,11 +2,13 @@ import { joined } from '../bytes/arrays.ts';
 import { decodes, Malformed } from '../bytes/malformed.ts';
 import { type Chunks, taker } from '../bytes/source.ts';
 import { subsetOf } from '../export/subset.ts';
+import type { Room } from '../load/room.ts';
 import { type ArgsPage, ArgsStore } from '../trace/args.ts';
 import { assemble } from '../trace/assemble.ts';
 import { flowsBetween } from '../trace/flows.ts';
 import { CUT_SHORT, Notices, type NoticeText } from '../trace/notices.ts';
-import type { Trace } from '../trace/types.ts';
+import { overlapOf, TIME_RANGE } from '../trace/trim.ts';
+import type { Trace, Track } from '../trace/types.ts';
 import {
   newDrawn,
   newSamples,
@@ -19,6 +21,7 @@ import {
 import { type Front, openBlock, partsOf, readFront, type Take } from './front.ts';
 import { BLOCK_ROWS, type BlockSize } from './head.ts';
 import type { NumberReader } from './numbers.ts';
+import { portionOf, spanToKeep } from './portion.ts';
 
 const DAMAGED_BLOCK: NoticeText = {
   code: 'damaged-block',
@@ -55,22 +58,23 @@ class BodyReader {
     return isWhole;
   }
 
-  /** Returns whether each block was whole. */
+  /** Returns whether each block was wanted and whole. */
   async rows(
     sizes: readonly BlockSize[],
+    wanted: ReadonlySet<number>,
     count: number,
     decode: (from: NumberReader, first: number, end: number) => void,
   ) {
     const areWhole: boolean[] = [];
     for (const [i, size] of sizes.entries()) {
-      areWhole.push(
-        await this.block(size, (from) => decode(from, i * BLOCK_ROWS, Math.min((i + 1) * BLOCK_ROWS, count))),
-      );
+      const [first, end] = [i * BLOCK_ROWS, Math.min((i + 1) * BLOCK_ROWS, count)];
+      if (!wanted.has(i)) await this.take(size.packed);
+      areWhole.push(wanted.has(i) && (await this.block(size, (from) => decode(from, first, end))));
     }
     return areWhole;
   }
 
-  async ranges() {
+  async ranges(wanted: ReadonlySet<number>) {
     const { head, rangeCount, labels } = this.front;
     let segments: ArgsPage['segments'] | undefined;
     await this.block(head.blocks.segments, (from) => (segments = readStrings(from)));
@@ -81,7 +85,7 @@ class BodyReader {
     };
     const pages: ArgsPage[] = [];
     let firstRef = 1;
-    const areWhole = await this.rows(head.blocks.ranges, rangeCount, (from, first, end) => {
+    const areWhole = await this.rows(head.blocks.ranges, wanted, rangeCount, (from, first, end) => {
       readDrawn(from, ranges, first, end, labels.size);
       readParents(from, ranges.parent, first, end);
       const records = from.bytes(from.count());
@@ -112,22 +116,33 @@ class BodyReader {
 }
 
 /** Reads a saved capture in one pass. What its damaged or missing blocks held is left out, with a notice. */
-export async function readSaved(chunks: Chunks): Promise<Trace> {
+export async function readSaved(chunks: Chunks, room: Room = { maxBytes: Infinity }): Promise<Trace> {
   const take = taker(chunks[Symbol.asyncIterator]());
   const front = await readFront(take);
+  const { head, sampleCount } = front;
+  // The columns have room for every row, but those of unread blocks are never written, so take no real memory.
+  const wanted = portionOf(head, room);
   const body = new BodyReader(front, take);
-  const { ranges, args, areWhole: wholeRanges } = await body.ranges();
-  const samples = newSamples(front.sampleCount);
-  const wholeSamples = await body.rows(front.head.blocks.samples, front.sampleCount, (from, first, end) =>
+  const { ranges, args, areWhole: wholeRanges } = await body.ranges(wanted.ranges);
+  const samples = newSamples(sampleCount);
+  const wholeSamples = await body.rows(head.blocks.samples, wanted.samples, sampleCount, (from, first, end) =>
     readSamples(from, samples, first, end),
   );
   const flows = await body.flows();
-  const notices = [...front.head.notices, ...body.notices.list()];
-  const trace = assemble({ ...partsOf(front), ranges, samples, flows, args, notices });
-  if (![...wholeRanges, ...wholeSamples].includes(false)) return trace;
+  const { within } = room;
+  if (within) body.notices.add(TIME_RANGE);
+  const notices = [...head.notices, ...body.notices.list()];
+  const parts = { ...partsOf(front), span: (within && overlapOf(within, head.extent)) ?? head.span, notices };
+  const trace = assemble({ ...parts, ranges, samples, flows, args });
+  if (!within && ![...wholeRanges, ...wholeSamples].includes(false)) return trace;
+  function isKept(track: Track, startNs: number, durNs = 0): boolean {
+    const span = spanToKeep(track, within);
+    return startNs <= span.endNs && startNs + durNs >= span.startNs;
+  }
   return subsetOf(
     trace,
-    (_, row) => wholeRanges[Math.floor(row / BLOCK_ROWS)],
-    (_, row) => wholeSamples[Math.floor(row / BLOCK_ROWS)],
+    (track, row) =>
+      wholeRanges[Math.floor(row / BLOCK_ROWS)] && isKept(track, ranges.startNs[row], ranges.durNs[row]),
+    (track, row) => wholeSamples[Math.floor(row / BLOCK_ROWS)] && isKept(track, samples.timeNs[row]),
   );
 }

@@ -39,9 +39,13 @@ function shifted({ startNs, endNs }: TimeSpan, byNs: number): TimeSpan {
   return { startNs: startNs + byNs, endNs: endNs + byNs };
 }
 
-/** When the file's data starts on its own clock, if it says. */
-function startOf({ clock: { originNs }, span }: Pick<Settled, 'clock' | 'span'>): bigint | undefined {
-  return originNs === undefined ? undefined : originNs + BigInt(Math.round(span.startNs));
+/** What the file's own clock read at that time, if it says. */
+function readingAt({ originNs }: Clock, timeNs: number): bigint | undefined {
+  return originNs === undefined ? undefined : originNs + BigInt(Math.round(timeNs));
+}
+
+function startOf({ clock, span }: Settled): bigint | undefined {
+  return readingAt(clock, span.startNs);
 }
 
 function shareClock(a: Settled, b: Settled): boolean {
@@ -95,13 +99,13 @@ function combine(files: readonly SettledFile[]): Aligned {
 }
 
 function alone(builder: TraceBuilder, { span, extent }: Spans, clock: Clock): Aligned {
-  if (clock.startsAtZero) return { builder, span, extent, originNs: clock.originNs };
-  builder.shift(-span.startNs);
+  const zeroNs = clock.sessionStartNs ?? span.startNs;
+  builder.shift(-zeroNs);
   return {
     builder,
-    originNs: startOf({ span, clock }),
-    span: shifted(span, -span.startNs),
-    extent: shifted(extent, -span.startNs),
+    originNs: readingAt(clock, zeroNs),
+    span: shifted(span, -zeroNs),
+    extent: shifted(extent, -zeroNs),
   };
 }
 

@@ -26,8 +26,8 @@ export interface Clock {
   originNs?: bigint;
   /** The time of an event stamped zero, where such stamps may mean "unknown". */
   zeroStampNs?: number;
-  /** Time 0 is the start of the session: it stays 0, and earlier events are kept out of the first view. */
-  startsAtZero?: boolean;
+  /** When the session began, if the capture says. It is shown as 0, and earlier events are kept out of the first view. */
+  sessionStartNs?: number;
   /** When recording stopped, if the capture says. */
   stopNs?: number;
   /** It is a wall clock of unknown zone, read as if it were UTC. */

@@ -8,7 +8,7 @@ import { addNamedSeries } from './named-series.ts';
 import type { NoticeText } from './notices.ts';
 import { pairEdges } from './pair-edges.ts';
 import type { Chunk } from './rows.ts';
-import { trimPaired } from './trim.ts';
+import { overlapOf, trimPaired } from './trim.ts';
 import type { TimeSpan } from './types.ts';
 
 export const UNFINISHED_RANGE: NoticeText = {
@@ -128,17 +128,12 @@ export function settle(builder: TraceBuilder): Spans {
   for (const chunk of bounds.flawed) repairDurations(builder, chunk, endNs);
 
   const extent = { startNs, endNs };
-  const { within } = builder;
-  if (within && within.startNs < endNs && within.endNs > startNs) {
-    const span = { startNs: Math.max(within.startNs, startNs), endNs: Math.min(within.endNs, endNs) };
-    return { span, extent };
-  }
+  const wanted = builder.within && overlapOf(builder.within, extent);
+  if (wanted) return { span: wanted, extent };
   if (bounds.zerosAreStray()) {
     notices.add(ZERO_STAMP, bounds.zeroCount);
     return { span: { startNs: bounds.startNs, endNs }, extent };
   }
-  return {
-    span: clock.startsAtZero && endNs > 0 ? { startNs: Math.max(startNs, 0), endNs } : extent,
-    extent,
-  };
+  const session = { startNs: clock.sessionStartNs ?? -Infinity, endNs: Infinity };
+  return { span: overlapOf(session, extent) ?? extent, extent };
 }

@@ -5,13 +5,27 @@ import type { NoticeText } from './notices.ts';
 import type { Chunk, Rows } from './rows.ts';
 import type { TimeSpan } from './types.ts';
 
-const TIME_RANGE: NoticeText = {
+export const TIME_RANGE: NoticeText = {
   code: 'time-range',
   message: 'Only a time range of the capture was loaded. Ranges that reach into it are whole.',
 };
 
 /** Chunks that hold nothing more to drop. */
 const trimmed = new WeakSet<Chunk>();
+/** The first row of each chunk that was last seen to await its end. */
+const awaitingRows = new WeakMap<Chunk, number>();
+
+export function overlapOf(a: TimeSpan, b: TimeSpan): TimeSpan | undefined {
+  const [startNs, endNs] = [Math.max(a.startNs, b.startNs), Math.min(a.endNs, b.endNs)];
+  return startNs < endNs ? { startNs, endNs } : undefined;
+}
+
+function awaitsAnEnd(chunk: Chunk): boolean {
+  let row = awaitingRows.get(chunk) ?? 0;
+  while (row < chunk.length && !Number.isNaN(chunk.value[row])) row++;
+  awaitingRows.set(chunk, row);
+  return row < chunk.length;
+}
 
 function overlaps({ timeNs, value }: Chunk, row: number, { startNs, endNs }: TimeSpan): boolean {
   return timeNs[row] <= endNs && !(timeNs[row] + Math.max(value[row], 0) < startNs);
@@ -26,7 +40,7 @@ export function trimRead({ within, ranges, flowPoints, edges }: TraceBuilder, is
   if (!within) return;
   function retain(rows: Rows, keeps: (chunk: Chunk, row: number) => boolean): boolean {
     const isReady = (chunk: Chunk) =>
-      !trimmed.has(chunk) && (isOver || (chunk !== rows.chunks.at(-1) && !chunk.value.includes(NaN)));
+      !trimmed.has(chunk) && (isOver || (chunk !== rows.chunks.at(-1) && !awaitsAnEnd(chunk)));
     const made = rows.retain(isReady, keeps);
     for (const chunk of made) trimmed.add(chunk);
     return made.length > 0;

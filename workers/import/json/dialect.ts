@@ -32,6 +32,8 @@ export interface JsonDialect<Facts = unknown> {
   readonly listKey?: string;
   readonly wantedKeys: readonly string[];
   readonly unreadKeys: readonly string[];
+  /** Whether its writers give a time of 0 to events whose time they lack. */
+  readonly zeroMayBeUnknown?: boolean;
   /** The whole seconds of the record's time; NaN if it has none worth going by. */
   secondsOf(record: RecordScanner): number;
   createSink(record: RecordScanner, builder: TraceBuilder, originSeconds: number): RecordSink<Facts>;

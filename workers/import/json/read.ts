@@ -30,6 +30,7 @@ export async function readJson<Facts>(
 ): Promise<JsonSummary<Facts> & { isRecognised: boolean }> {
   const { slicing } = input;
   const originSeconds = await findOriginSeconds(dialect, input.chunks());
+  if (dialect.zeroMayBeUnknown) builder.clock.zeroStampNs = -originSeconds * 1e9;
   const whole = { originSeconds, start: 0, end: Infinity, from: 'outside' } as const;
   const stretches =
     slicing && slicing.source.size > slicing.sliceBytes * 2

@@ -46,6 +46,21 @@ export interface WalkReport {
   readonly members: Map<string, string>;
 }
 
+function checkLevels(count: number): void {
+  if (count > MAX_SKIPPED_LEVELS)
+    throw new Refusal('Its brackets nest more than 100,000 deep. Copy or capture it again.');
+}
+
+/** In broken text, where there is no telling which brackets are within strings. */
+function deepestIn(bytes: Uint8Array): number {
+  let [depth, deepest] = [0, 0];
+  for (const byte of bytes) {
+    if (byte === OPEN_OBJECT || byte === OPEN_LIST) deepest = Math.max(deepest, ++depth);
+    else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) depth--;
+  }
+  return deepest;
+}
+
 /** Finds the records in a JSON file, whatever holds them, and gets past damage to the next whole one. */
 export class Walker {
   readonly record: RecordScanner;
@@ -123,7 +138,7 @@ export class Walker {
     }
     const end = record.scan(at);
     if (end !== FAILED) return this.deliver(sink, end);
-    return record.holdsList() ? this.enter('outside', at) : this.recover(at, sink);
+    return record.holdsList() ? this.enter('outside', this.skipLevels(2, at)) : this.recover(at, sink);
   }
 
   private deliver(sink: { accept(): void }, end: number): number {
@@ -190,8 +205,7 @@ export class Walker {
   }
 
   private skipLevels(count: number, next: number): number {
-    if ((this.skippedLevels += count) > MAX_SKIPPED_LEVELS)
-      throw new Refusal('Its brackets nest more than 100,000 deep. Copy or capture it again.');
+    checkLevels((this.skippedLevels += count));
     return next;
   }
 
@@ -214,6 +228,7 @@ export class Walker {
       text.allowsStrayQuotes = false;
       if (isRepaired) return end;
     }
+    checkLevels(deepestIn(text.bytes.subarray(at, next)));
     report.endedInDamage = next === text.end && window.isFinal;
     if (ranOut && report.endedInDamage) this.notices.addOnce(CUT_SHORT);
     else this.notices.add(report.place === 'records' ? BROKEN_EVENT : UNREADABLE_TEXT);

@@ -159,8 +159,8 @@ export class Timeline {
       originNs,
     ).readingNs;
     // Chromium dates a few events back to before the recording. rocprofv3 records after the run, so all of its are.
-    this.builder.clock.startsAtZero = this.startsAtZero && this.timesBeforeZero < eventCount * MOST_STRAYS;
-    this.builder.clock.zeroStampNs = Number(-originNs);
+    if (this.startsAtZero && this.timesBeforeZero < eventCount * MOST_STRAYS)
+      this.builder.clock.sessionStartNs = 0;
   }
 
   private moveAnchor(clock: Clock, machine: Machine): void {
@@ -176,6 +176,7 @@ export class Timeline {
       this.hasOnlyZeros = false;
       base.originNs = readingNs;
       this.shift(Number(-readingNs));
+      this.builder.clock.zeroStampNs = Number(-readingNs);
     }
     const { anchor, unitNs } = clock;
     anchor.high = clock.high;

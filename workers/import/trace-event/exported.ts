@@ -54,12 +54,15 @@ function restoreStyles(builder: TraceBuilder, { styles }: Description): void {
   builder.relabel(nameIds.map((name, label) => labels.label(name, real[styleIds[label]])));
 }
 
-function restoreClock(builder: TraceBuilder, { originNs, zeroNs }: Description, originSeconds: number): void {
-  const shiftNs = Number(BigInt(originSeconds) * 1_000_000_000n + BigInt(zeroNs));
-  builder.shift(shiftNs);
-  builder.clock.startsAtZero = true;
-  if (originNs !== undefined) builder.clock.originNs = BigInt(originNs);
-  if (zeroNs < 0) builder.clock.zeroStampNs = shiftNs - originSeconds * 1e9;
+function restoreClock(
+  { clock }: TraceBuilder,
+  { originNs, zeroNs }: Description,
+  originSeconds: number,
+): void {
+  const readFromNs = BigInt(originSeconds) * 1_000_000_000n + BigInt(zeroNs);
+  clock.sessionStartNs = Number(-readFromNs);
+  if (originNs !== undefined) clock.originNs = BigInt(originNs) + readFromNs;
+  if (zeroNs >= 0) clock.zeroStampNs = undefined;
 }
 
 export const exportedTraceEvent: Format = {

@@ -21,6 +21,7 @@ export const traceEventDialect: JsonDialect<Facts> = {
   listKey: 'traceEvents',
   wantedKeys: ['baseTimeNanoseconds', 'distributedInfo', 'deviceProperties'],
   unreadKeys: ['systemTraceEvents', 'samples', 'stackFrames', 'powerTraceAsString'],
+  zeroMayBeUnknown: true,
   secondsOf(record) {
     const timeNs = record.ns(TIME, MICROSECONDS, 0);
     return timeNs === 0 || record.textOf(PHASE) === 'M' ? NaN : Math.floor(timeNs / 1e9);
@@ -77,6 +78,5 @@ export const traceEvent: Format = {
     describeTracks(builder.tracks, facts, runInfo(members));
     const baseNs = /^"?(\d+)"?$/.exec(members.get('baseTimeNanoseconds') ?? '')?.[1] ?? 0;
     builder.clock.originNs = BigInt(originSeconds) * 1_000_000_000n + BigInt(baseNs);
-    builder.clock.zeroStampNs = -originSeconds * 1e9;
   },
 };

@@ -34,7 +34,7 @@ export class Capture {
     this.strings = new Strings(payload, builder.notices);
     this.locations = new Locations(this.strings, builder.labels);
     this.threads = new Threads(builder.tracks, this.strings, this.process, pid);
-    builder.clock.startsAtZero = true;
+    builder.clock.sessionStartNs = 0;
     builder.clock.stopNs = lastNs;
     if (startSeconds > 0n) builder.clock.originNs = startSeconds * SECOND_NS;
   }

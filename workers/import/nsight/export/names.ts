@@ -3,7 +3,7 @@ import type { Tables } from './tables.ts';
 
 export function readClock(tables: Tables): void {
   const { clock } = tables.session.builder;
-  clock.startsAtZero = true;
+  clock.sessionStartNs = 0;
   const details = tables.scan('ANALYSIS_DETAILS');
   const duration = details.cell('duration');
   details.forEachRow(() => (clock.stopNs = duration.number(0)));

@@ -39,7 +39,7 @@ export async function readReport(input: Input, builder: TraceBuilder): Promise<v
   const container = new Container(await input.source());
   const { batches, strings, plainFrames, isCut, isBroken } = container.layout();
   const session = new Session(builder);
-  builder.clock.startsAtZero = true;
+  builder.clock.sessionStartNs = 0;
   const events = new ReportEvents(session);
   let damaged = Number(isBroken);
   const tryTo = (decode: () => void) => (damaged += Number(!decodes(decode)));
