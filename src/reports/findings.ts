@@ -12,6 +12,14 @@ export interface Wording {
   readonly evidence: string;
 }
 
+/** Their time is the GPU's, and no work on the CPU would shorten it. */
+const WAITS_FOR_GPU =
+  /^((cuda|cu|hip)(Device|Ctx|Thread|Stream|Event)Synchronize|[cg]lFinish|clWaitForEvents|vk(WaitForFences|(Queue|Device)WaitIdle))/;
+
+function countAndLongest(count: number, noun: string, longest: string): string {
+  return plural(count, noun) + (count > 1 ? `, the longest of ${longest}` : '');
+}
+
 function causeOf(
   { shortName = NO_RANGE_NAME, thread, totalNs, longest: { meanwhile } }: IdleCause,
   idleNs: number,
@@ -27,12 +35,13 @@ export function wordingOf(finding: Finding): Wording {
   switch (finding.type) {
     case 'idle': {
       const { device, cause, longest, costNs } = finding;
+      const longestGap = formatDuration(longest.endNs - longest.startNs);
       const gaps = cause
-        ? `${formatDuration(cause.totalNs)} of it, in ${plural(cause.count, 'gap')}, was during that`
-        : 'The capture shows no one main cause';
+        ? `That cause accounts for ${formatDuration(cause.totalNs)}, in ${countAndLongest(cause.count, 'gap', longestGap)}`
+        : `No one cause stands out; the longest gap took ${longestGap}`;
       return {
         claim: `${device.label} is idle ${share} of the time${cause ? causeOf(cause, costNs) : ''}`,
-        evidence: `Idle for ${cost} of ${whole} on ${deviceTitle(device)}. ${gaps}; the longest gap took ${formatDuration(longest.endNs - longest.startNs)}.`,
+        evidence: `Idle for ${cost} of ${whole} on ${deviceTitle(device)}. ${gaps}.`,
       };
     }
     case 'communication': {
@@ -75,15 +84,18 @@ export function wordingOf(finding: Finding): Wording {
       const { name, blocked, longestWaitNs } = finding.lock;
       return {
         claim: `Threads wait ${cost} for the lock ${name}`,
-        evidence: `${plural(blocked, 'wait')} in ${whole}; the longest took ${formatDuration(longestWaitNs)}.`,
+        evidence: `${cost} of ${whole}, in ${countAndLongest(blocked, 'wait', formatDuration(longestWaitNs))}.`,
       };
     }
     case 'self-time': {
       const { top } = finding;
       const where = top.trackCount > 1 ? `, on average over its ${formatCount(top.trackCount)} tracks` : '';
+      const name = titleOf(top) || 'A range with no name';
       return {
-        claim: `${titleOf(top) || 'A range with no name'} itself takes ${share} of the time on the CPU${where}`,
-        evidence: `${cost} of ${whole}, not counting those nested in it on its track. It ran ${plural(top.count, 'time')}; the longest took ${formatDuration(top.maxNs)}.`,
+        claim: WAITS_FOR_GPU.test(name)
+          ? `The CPU waits for the GPU ${share} of the time, in ${name}${where}`
+          : `${name} itself takes ${share} of the time on the CPU${where}`,
+        evidence: `${cost} of ${whole}, not counting what is nested in it on its track, in ${countAndLongest(top.count, 'run', formatDuration(top.maxNs))}.`,
       };
     }
   }

@@ -3,6 +3,7 @@ import { type CSSProperties, useEffect, useRef } from 'react';
 import { Splitter } from '../app/Splitter.tsx';
 import { useCapture, useView } from './capture.ts';
 import { FrameStrip } from './FrameStrip.tsx';
+import { GpuBelow } from './GpuBelow.tsx';
 import { listenToKeys } from './keyboard.ts';
 import { selectedSpan } from './navigation.ts';
 import { Overview } from './Overview.tsx';
@@ -74,6 +75,7 @@ function ArrangedTimeline({ onDrawn }: { readonly onDrawn: () => void }) {
       <div ref={scroller} className="scroller" tabIndex={0} role="group" aria-label="Tracks">
         <div className="viewport">
           <TrackList />
+          <GpuBelow />
           <div ref={canvasArea} className="canvas-area">
             <canvas ref={tracks} className="tracks" role="img" aria-label="Ranges and counters over time" />
             <NothingShown />

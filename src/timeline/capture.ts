@@ -28,7 +28,8 @@ export interface Mark extends TimeSpan {
 }
 
 const TREE_PX = 250;
-const PANEL_PX = 280;
+/** A quarter of a tall window. Tests have none. */
+const PANEL_PX = Math.max(Math.round((globalThis.innerHeight ?? 0) / 4), 280);
 
 export interface ViewState extends PanelChoices {
   /** Follows from `arrangement`, which has changed this many times. */

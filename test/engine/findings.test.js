@@ -37,6 +37,23 @@ test("the profiler's own range is no finding", async () => {
   ).toEqual([]);
 });
 
+test("clang's totals are no findings", async () => {
+  const total = X('Total Frontend', 0, 90, { tid: 2, args: { count: 1, 'avg ms': 0 } });
+  const findings = await findingsIn([[total, X('Frontend', 0, 90), X('Total recall', 90, 10)]]);
+  expect(findings.map(({ top }) => top.name)).toEqual(['Frontend', 'Total recall']);
+});
+
+test('a call that waits for the GPU is not blamed on the CPU', async () => {
+  const waits = [0, 60].map((ts) => X('cudaDeviceSynchronize', ts, 40, { cat: 'cuda_runtime' }));
+  expect((await findingsIn([waits])).map(wordingOf)).toEqual([
+    {
+      claim: 'The CPU waits for the GPU 80% of the time, in cudaDeviceSynchronize',
+      evidence:
+        '80 µs of 100 µs, not counting what is nested in it on its track, in 2 runs, the longest of 40 µs.',
+    },
+  ]);
+});
+
 test('idle time with no launch in the capture names no cause', async () => {
   expect(claimsOf(await findingsIn([[gpuOp('k', 0, 1), gpuOp('k', 99, 1)]]))[0]).toBe(
     'GPU 0 is idle 98% of the time',

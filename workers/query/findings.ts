@@ -1,4 +1,4 @@
-// The few things that cost a capture most, each with its evidence. src/findings.ts puts them into words.
+// The few things that cost a capture most, each with its evidence. src/reports/findings.ts puts them into words.
 import { greatest, sum } from 'd3';
 import type { RangeIndex, TimeSpan, Trace, TrackId } from '../trace/types.ts';
 import { type DeviceTime, deviceTime } from './gpu/device-time.ts';
@@ -20,8 +20,8 @@ import { firstViewOf } from './summary.ts';
 
 const MAX_FINDINGS = 7;
 const MAX_CPU_NAMES = 2;
-/** Enough to leave that many once the few names for idling are passed over. */
-const CPU_CANDIDATES = 100;
+/** Enough to leave that many once the names for idling and for sums are passed over. */
+const CPU_CANDIDATES = 200;
 /** Of the time that a finding is measured against. */
 const MIN_SHARE = 0.02;
 /** Of the idle time. */
@@ -149,6 +149,11 @@ function* lockFindings(trace: Trace, scope: Scope, ofNs: number): Work<Finding[]
   return lock ? [{ type: 'lock', lock, costNs: lock.blockedNs, ofNs, range: lock.worst }] : [];
 }
 
+/** Clang draws the sum of each kind of work as a range, on a thread of its own. */
+function isClangTotal({ args, ranges }: Trace, name: string, range: RangeIndex): boolean {
+  return name.startsWith('Total ') && args.decode(ranges.args[range]).some(({ key }) => key === 'avg ms');
+}
+
 /** A name's time is shared among the tracks that have it, so that it compares with the others. */
 function* cpuFindings(trace: Trace, { tracks }: Scope, within: TimeSpan): Work<Finding[]> {
   const { labels, ranges } = trace;
@@ -160,7 +165,10 @@ function* cpuFindings(trace: Trace, { tracks }: Scope, within: TimeSpan): Work<F
     (group) => (isWork(group) ? totals.figure(group, 'selfNs') : NaN),
     CPU_CANDIDATES,
   );
-  const working = longest.filter((group) => !isIdleZone(totals.groups.nameOf(group).name));
+  const working = longest.filter((group) => {
+    const { name } = totals.groups.nameOf(group);
+    return !isIdleZone(name) && !isClangTotal(trace, name, totals.of(group).slowest);
+  });
   return working.slice(0, MAX_CPU_NAMES).map((group) => {
     const top = { ...totals.groups.shown(group), ...totals.of(group) };
     return { type: 'self-time', top, costNs: top.selfNs / top.trackCount, ofNs, range: top.slowest };
