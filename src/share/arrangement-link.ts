@@ -5,6 +5,9 @@ import { arrange, arrangementOf } from '../timeline/arrangement.ts';
 import type { Capture, ViewState } from '../timeline/capture.ts';
 import { joined } from './link-text.ts';
 
+/** Files are moved in place, so a shift past the whole numbers that a double holds would round their times for good. */
+const MAX_SHIFT_NS = 2 ** 51;
+
 export function arrangementEntries({
   arrangement: { shifts, countsOtherThreads },
   alignedBy,
@@ -30,7 +33,10 @@ async function alignmentIn({ opened, queries }: Capture, link: URLSearchParams) 
   const given = new Map(
     link.getAll('shift').map((text) => [TRACK_KEY_MARK + text.split('_')[0], Number(text.split('_')[1])]),
   );
-  const shiftOf = (key: string) => (Number.isSafeInteger(given.get(key)) ? given.get(key)! : 0);
+  function shiftOf(key: string): number {
+    const shiftNs = given.get(key) ?? 0;
+    return Number.isInteger(shiftNs) && Math.abs(shiftNs) <= MAX_SHIFT_NS ? shiftNs : 0;
+  }
   return { alignedBy, shifts: Object.fromEntries(keys.map((key) => [key, shiftOf(key)])) };
 }
 

@@ -24,9 +24,13 @@ const markSchema = v.pipe(
   v.tuple([v.number(), v.number(), v.string(), v.string()]),
 );
 
+function isSpan(startNs: number, endNs: number): boolean {
+  return startNs <= endNs && Number.isFinite(endNs - startNs);
+}
+
 function spanIn(text: string | null): TimeSpan | undefined {
   const [startNs, endNs] = numbersIn(text, 2) ?? [NaN, NaN];
-  return startNs <= endNs ? { startNs, endNs } : undefined;
+  return isSpan(startNs, endNs) ? { startNs, endNs } : undefined;
 }
 
 function framesKey({ tracks }: CaptureSummary, { frames }: ViewState): string {
@@ -84,7 +88,7 @@ function marksIn(link: URLSearchParams): Mark[] {
     const parsed = v.safeParse(markSchema, text);
     if (!parsed.success) return [];
     const [startNs, endNs, name, note] = parsed.output;
-    return startNs <= endNs ? [{ startNs, endNs, name, note }] : [];
+    return isSpan(startNs, endNs) ? [{ startNs, endNs, name, note }] : [];
   });
 }
 
@@ -161,11 +165,17 @@ function firstLink(summary: CaptureSummary): URLSearchParams {
   return new URLSearchParams(hasOnlyMetrics ? { tab: 'Metrics', size: METRICS_SIZES } : {});
 }
 
-/** Puts a capture in the view that a link's text describes. Text of another version gives the first view, and text of none changes it. */
-export async function applyView(capture: Capture, text: string): Promise<void> {
+/** Text of another version gives the first view, and text of none changes it. */
+function linkIn(text: string, summary: CaptureSummary): URLSearchParams {
   const given = new URLSearchParams(text);
-  const link = given.get('v') === VERSION ? given : firstLink(capture.summary);
-  if (!given.has('v')) for (const [key, value] of given) link.set(key, value);
+  if (given.has('v')) return given.get('v') === VERSION ? given : firstLink(summary);
+  for (const [key, value] of firstLink(summary)) if (!given.has(key)) given.set(key, value);
+  return given;
+}
+
+/** Puts a capture in the view that a link's text describes. */
+export async function applyView(capture: Capture, text: string): Promise<void> {
+  const link = linkIn(text, capture.summary);
   await applyArrangement(capture, link);
   const { summary, store } = capture;
   const [selection, linked, frames] = await Promise.all([

@@ -1,0 +1,108 @@
+// Links come from strangers: whatever follows the `#` must leave a view that can be used and linked to.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { panelChoiceEntries, panelChoicesIn } from '../../src/panels/choices.ts';
+import { applyView, encodeView } from '../../src/share/view-link.ts';
+import { createCapture } from '../../src/timeline/capture.ts';
+import { queriesOn } from '../../workers/query/queries.ts';
+import { STARVED_GPU } from '../support/gpu.js';
+import { openAll, X } from '../support/open.js';
+import { record, streamOf } from '../support/stream.js';
+
+const FILES = [
+  [...STARVED_GPU, X('odd', 1.001, 0.003, { tid: 3 })],
+  streamOf([0, 1001, 2003].map((timeNs) => record('frame', timeNs, { name: 'Frame' }))),
+];
+const VIEW_KEYS = 'v y size fold unfold pin hide domain filter q regex args min max mask flows threads';
+const KEYS = [
+  ...VIEW_KEYS.split(' '),
+  ...panelChoiceEntries(panelChoicesIn(new URLSearchParams())).map(([key]) => key),
+];
+
+async function opened(text) {
+  const trace = await openAll(FILES);
+  const queries = queriesOn(trace);
+  const capture = createCapture(queries.summary(), queries);
+  await applyView(capture, text);
+  return { capture, trace };
+}
+
+const linkTo = ({ summary, store }) => encodeView(summary, store.getState());
+const first = await opened('');
+const { tracks } = first.capture.summary;
+
+const keyOf = (list) => fc.constantFrom(...list.map(({ key }) => key.slice(1)));
+const joined = (...parts) => fc.tuple(...parts).map((values) => values.join('_'));
+const extreme = fc.constantFrom('1e308', '-1e308', '1e999', '-1e999', 2 ** 53 - 1, 1 - 2 ** 53, '0x10', '');
+const number = fc.oneof(extreme, fc.nat(3), fc.nat(110_000), fc.double()).map(String);
+const word = fc.oneof(fc.string({ unit: 'binary' }), fc.constantFrom('__proto__', '(', 'step', '.', 'GPU'));
+const anything = fc.oneof(word, number, joined(number, number), joined(keyOf(tracks), keyOf(tracks)));
+const place = fc.oneof(
+  joined(keyOf(tracks), number, number, number),
+  joined(keyOf(tracks), fc.constant(0), fc.constantFrom(0, 1000, 10_000), fc.nat(1)),
+);
+const entry = (keys, values) =>
+  fc.tuple(fc.constantFrom(...keys), fc.oneof({ arbitrary: values, weight: 4 }, anything));
+const entries = fc.array(
+  fc.oneof(
+    { arbitrary: entry(KEYS, anything), weight: 4 },
+    entry(['t', 'span'], joined(number, number)),
+    entry(['sel', 'launched'], place),
+    entry(
+      ['frames'],
+      fc.oneof(
+        word.map((name) => `n.${name}`),
+        keyOf(tracks).map((key) => `t.${key}`),
+      ),
+    ),
+    entry(['shift'], joined(keyOf(tracks.filter(({ role }) => role === 'file')), number)),
+    entry(
+      ['mark'],
+      fc.tuple(number, number).map((times) => `[${times.join()},"name","note"]`),
+    ),
+  ),
+  { maxLength: 20, size: 'max' },
+);
+const hashes = fc.oneof(word, {
+  arbitrary: fc
+    .tuple(fc.constantFrom('', 'v=1&', 'v=1&align=offsets&'), entries)
+    .map(([head, pairs]) => head + new URLSearchParams(pairs).toString()),
+  weight: 9,
+});
+
+test('any text gives a usable view, whose own link gives it again', async () => {
+  await fc.assert(
+    fc.asyncProperty(hashes, async (text) => {
+      const { capture } = await opened(text);
+      const { view, measured, marks, scrollPx, treePx, panelPx } = capture.store.getState();
+      const { extent } = capture.summary;
+      expect(view.startNs).toBeGreaterThanOrEqual(extent.startNs);
+      expect(view.endNs).toBeLessThanOrEqual(extent.endNs);
+      expect(view.endNs).toBeGreaterThan(view.startNs);
+      const widthsNs = [measured ?? [], marks].flat().map(({ startNs, endNs }) => endNs - startNs);
+      for (const size of [scrollPx, treePx, panelPx, ...widthsNs]) {
+        expect(size).toBeGreaterThanOrEqual(0);
+        expect(size).toBeLessThan(Infinity);
+      }
+      expect(linkTo((await opened(linkTo(capture))).capture)).toBe(linkTo(capture));
+    }),
+  );
+});
+
+test('going back from any link leaves every time as it was', async () => {
+  await fc.assert(
+    fc.asyncProperty(hashes, async (text) => {
+      const { capture, trace } = await opened(text);
+      await applyView(capture, linkTo(first.capture));
+      expect(trace.ranges.startNs).toEqual(first.trace.ranges.startNs);
+      expect(linkTo(capture)).toBe(linkTo(first.capture));
+    }),
+    { examples: [[`v=1&align=offsets&shift=${tracks[0].key.slice(1)}_${Number.MAX_SAFE_INTEGER}`]] },
+  );
+});
+
+test('keys repeat in a link with no version too', async () => {
+  const { capture } = await opened('domain=.a&domain=.b&mark=[1,2,"c",""]&mark=[3,4,"d",""]');
+  const { choices, marks } = capture.store.getState();
+  expect([...choices.hiddenDomains, ...marks.map(({ name }) => name)]).toEqual(['a', 'b', 'c', 'd']);
+});
