@@ -39,9 +39,8 @@ interface Hold {
 
 class Lock {
   private readonly waits = new Map<TrackId, Wait>();
-  /** A stack for each thread, since some locks can be taken again by their holder. */
-  private readonly holds = new Map<TrackId, Hold[]>();
-  /** Exclusive, then shared. */
+  /** Exclusive, then shared. Each thread has a stack of both, since some locks can be taken again by their holder. */
+  private readonly holds = new Map<TrackId, [Hold[], Hold[]]>();
   private readonly held = [0, 0];
   private readonly taken = [0, 0];
   private readonly labels = new Map<string, LabelId>();
@@ -54,12 +53,13 @@ class Lock {
 
   apply(track: TrackId, timeNs: number, operation: number): void {
     const isShared = operation >= SHARED;
-    const holds = cached(this.holds, track, () => []);
-    if (operation % SHARED === AFTER_UNLOCK) return this.release(track, holds, timeNs, isShared);
+    const holds = cached(this.holds, track, () => [[], []]);
+    const alike = holds[Number(isShared)];
+    if (operation % SHARED === AFTER_UNLOCK) return this.release(track, alike.pop(), timeNs);
     if (operation % SHARED === BEFORE_LOCK && this.waits.has(track)) this.builder.notices.add(ABANDONED_WAIT);
     this.endWait(track, timeNs);
     if (operation % SHARED === BEFORE_LOCK) {
-      const ownHolds = holds.filter((hold) => !isShared || !hold.isShared).length;
+      const ownHolds = inTheWay([holds[0].length, holds[1].length], isShared);
       const wasHeld = inTheWay(this.held, isShared) > ownHolds;
       this.waits.set(track, {
         startNs: timeNs,
@@ -68,7 +68,7 @@ class Lock {
         takenBefore: inTheWay(this.taken, isShared),
       });
     } else {
-      holds.push({ startNs: timeNs, isShared });
+      alike.push({ startNs: timeNs, isShared });
       this.held[Number(isShared)]++;
       this.taken[Number(isShared)]++;
     }
@@ -77,14 +77,13 @@ class Lock {
   finish(): void {
     for (const track of this.waits.keys()) this.endWait(track, UNFINISHED);
     for (const [track, holds] of this.holds)
-      for (const hold of holds) this.add(track, hold, UNFINISHED, 'holding');
+      for (const hold of holds.flat()) this.add(track, hold, UNFINISHED, 'holding');
   }
 
-  private release(track: TrackId, holds: Hold[], timeNs: number, isShared: boolean): void {
-    const at = holds.findLastIndex((hold) => hold.isShared === isShared);
-    if (at < 0) return this.builder.notices.add(STRAY_UNLOCK);
-    this.held[Number(isShared)]--;
-    this.add(track, holds.splice(at, 1)[0], timeNs, 'holding');
+  private release(track: TrackId, hold: Hold | undefined, timeNs: number): void {
+    if (!hold) return this.builder.notices.add(STRAY_UNLOCK);
+    this.held[Number(hold.isShared)]--;
+    this.add(track, hold, timeNs, 'holding');
   }
 
   private endWait(track: TrackId, timeNs: number): void {
