@@ -252,6 +252,28 @@ export interface RecordVisitor {
   literal(records: Uint8Array, start: number, end: number): void;
 }
 
+function visitRecord(page: ArgsPage, at: number, visitor: RecordVisitor): void {
+  visitor.part(page);
+  const { records } = page;
+  const segmentCount = page.segments.tags.length;
+  while (at < records.length && records[at] !== END) {
+    const start = at++;
+    const byte = records[start];
+    if (byte >= SEGMENT) {
+      // `VarintReader` would throw on a damaged id, which is only to be passed over.
+      let id = byte & 63;
+      for (let shift = 6, more = byte & SEGMENT_CONTINUES; more !== 0; shift += 7) {
+        id |= (records[at] & 127) << shift;
+        more = records[at++] & 128;
+      }
+      if (id >= 0 && id < segmentCount) visitor.segment(id);
+    } else {
+      while (records[at] !== END && records[at] < SEGMENT) at++;
+      visitor.literal(records, start, at);
+    }
+  }
+}
+
 export class ArgsStore {
   private readonly firstRefs: Float64Array;
 
@@ -273,31 +295,20 @@ export class ArgsStore {
       : [...new Map(sets.flat().map((argument) => [argument.key, argument])).values()];
   }
 
+  /** Merges can chain thousands deep, so they are not followed by recursion. */
   visit(ref: ArgsRef, visitor: RecordVisitor): void {
-    if (ref === 0) return;
-    const page = this.pages[upperBound(this.firstRefs, ref) - 1];
-    const { records } = page;
-    let at = ref - page.firstRef;
-    if (records[at] === MERGED && page.mayMerge) {
-      const reader = new VarintReader(records, at + 1);
-      for (const back of [reader.next(), reader.next()]) this.visit(ref - back, visitor);
-      return;
-    }
-    visitor.part(page);
-    const segmentCount = page.segments.tags.length;
-    while (at < records.length && records[at] !== END) {
-      const start = at++;
-      const byte = records[start];
-      if (byte >= SEGMENT) {
-        let id = byte & 63;
-        for (let shift = 6, more = byte & SEGMENT_CONTINUES; more !== 0; shift += 7) {
-          id |= (records[at] & 127) << shift;
-          more = records[at++] & 128;
-        }
-        if (id >= 0 && id < segmentCount) visitor.segment(id);
+    let laterParts: ArgsRef[] | undefined;
+    while (ref !== 0) {
+      const page = this.pages[upperBound(this.firstRefs, ref) - 1];
+      const at = ref - page.firstRef;
+      if (page.records[at] === MERGED && page.mayMerge) {
+        const reader = new VarintReader(page.records, at + 1);
+        const first = ref - reader.next();
+        (laterParts ??= []).push(ref - reader.next());
+        ref = first;
       } else {
-        while (records[at] !== END && records[at] < SEGMENT) at++;
-        visitor.literal(records, start, at);
+        visitRecord(page, at, visitor);
+        ref = laterParts?.pop() ?? 0;
       }
     }
   }
