@@ -1,5 +1,5 @@
 import type { NumberArray } from '../bytes/arrays.ts';
-import { giveWay, SLICE_MS } from '../give-way.ts';
+import { TimeSlice } from '../give-way.ts';
 
 /** A long query, which yields wherever it may be paused or dropped. */
 export type Work<Result> = Generator<void, Result>;
@@ -35,12 +35,11 @@ export async function inSlices<Result>(
   work: Work<Result>,
   isWanted = () => true,
 ): Promise<Result | undefined> {
-  for (let sliceEndMs = performance.now() + SLICE_MS; isWanted();) {
+  const slice = new TimeSlice();
+  while (isWanted()) {
     const { done, value } = work.next();
     if (done) return value;
-    if (performance.now() < sliceEndMs) continue;
-    await giveWay();
-    sliceEndMs = performance.now() + SLICE_MS;
+    if (slice.isOver) await slice.giveWay();
   }
   return undefined;
 }
