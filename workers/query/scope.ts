@@ -65,3 +65,23 @@ export function* stretchesIn(trace: Trace, scope: Scope): Generator<Stretch> {
 export function clippedNs(startNs: number, durNs: number, within: TimeSpan): number {
   return Math.max(Math.min(startNs + durNs, within.endNs) - Math.max(startNs, within.startNs), 0);
 }
+
+/** From the first of the tracks' events to the last, as far as they lie within a span. */
+export function spanOfTracks(trace: Trace, tracks: readonly Track[], within: TimeSpan): TimeSpan {
+  const { ranges, samples, lanes } = trace;
+  let [startNs, endNs] = [Infinity, -Infinity];
+  for (const { content, firstRow, rowCount, firstLane, laneCount } of tracks) {
+    if (content === 'counter' && rowCount > 0) {
+      startNs = Math.min(startNs, samples.timeNs[firstRow]);
+      endNs = Math.max(endNs, samples.timeNs[firstRow + rowCount - 1]);
+    }
+    for (let lane = firstLane; lane < firstLane + laneCount; lane++) {
+      const [first, last] = [firstReaching(trace, lane, within.startNs), lanes.firstRange[lane + 1] - 1];
+      if (first > last) continue;
+      startNs = Math.min(startNs, ranges.startNs[first]);
+      endNs = Math.max(endNs, ranges.startNs[last] + ranges.durNs[last]);
+    }
+  }
+  [startNs, endNs] = [Math.max(startNs, within.startNs), Math.min(endNs, within.endNs)];
+  return startNs <= endNs ? { startNs, endNs } : { startNs: trace.span.startNs, endNs: trace.span.startNs };
+}

@@ -1,10 +1,10 @@
 import { stableKey } from '../trace/stable-key.ts';
 import type { Notice, TimeSpan, Trace, Track } from '../trace/types.ts';
+import { type Counts, countsOf } from './counts.ts';
 import { gpuWorkOf } from './gpu/work.ts';
 import { sharesClock } from './ranks/alignment.ts';
-import { spanOfTracks } from './ranks/files.ts';
 import { hasRanks } from './ranks/ranks.ts';
-import { type Counts, countsOf } from './counts.ts';
+import { ALL_TIME, spanOfTracks } from './scope.ts';
 
 /** Work that fills more of the capture than this is not worth cropping to. */
 const MAX_CROPPED_SHARE = 0.9;
@@ -43,23 +43,17 @@ export interface CaptureSummary {
 
 /** The program's own work, without the start-up and shutdown in which only the profiler and the OS show. */
 export function firstViewOf(trace: Trace, tracks = trace.tracks): TimeSpan {
-  const { lanes, ranges, samples, labels } = trace;
+  const { ranges, labels } = trace;
   const span = tracks === trace.tracks ? trace.span : spanOfTracks(trace, tracks, trace.span);
-  let [startNs, endNs] = [Infinity, -Infinity];
   const isQuiet: boolean[] = [];
-  for (const { id, parent, quiet = false, content, firstRow, rowCount, firstLane, laneCount } of tracks) {
-    isQuiet[id] = quiet || isQuiet[parent];
-    if (isQuiet[id] || rowCount === 0) continue;
-    if (content === 'counter') {
-      startNs = Math.min(startNs, samples.timeNs[firstRow]);
-      endNs = Math.max(endNs, samples.timeNs[firstRow + rowCount - 1]);
-    } else if (labels.styleOf(ranges.label[firstRow]).kind !== 'os') {
-      startNs = Math.min(startNs, ranges.startNs[firstRow]);
-      for (const end of lanes.firstRange.subarray(firstLane + 1, firstLane + laneCount + 1)) {
-        if (end > firstRow) endNs = Math.max(endNs, ranges.startNs[end - 1] + ranges.durNs[end - 1]);
-      }
-    }
-  }
+  for (const { id, parent, quiet } of tracks) isQuiet[id] = quiet || isQuiet[parent];
+  const working = tracks.filter(
+    ({ id, content, firstRow, rowCount }) =>
+      !isQuiet[id] &&
+      rowCount > 0 &&
+      (content === 'counter' || labels.styleOf(ranges.label[firstRow]).kind !== 'os'),
+  );
+  const { startNs, endNs } = spanOfTracks(trace, working, ALL_TIME);
   const work = { startNs: Math.max(startNs, span.startNs), endNs: Math.min(endNs, span.endNs) };
   const share = (work.endNs - work.startNs) / (span.endNs - span.startNs);
   return share > 0 && share < MAX_CROPPED_SHARE ? work : span;

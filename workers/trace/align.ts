@@ -1,10 +1,10 @@
 // Puts one or several settled files on the timeline's own clock.
 import { type Clock, type Part, TraceBuilder } from './builder.ts';
-import { hull } from './hull.ts';
 import type { NoticeText } from './notices.ts';
 import { Rows } from './rows.ts';
 import { settle, type Spans } from './settle.ts';
-import { NO_TRACK, type TimeSpan } from './types.ts';
+import { hull, movedBy } from './spans.ts';
+import { NO_TRACK } from './types.ts';
 
 const ALIGNED_BY_START: NoticeText = {
   code: 'aligned-by-start',
@@ -33,10 +33,6 @@ export interface Aligned extends Spans {
 
 export function settled(builder: TraceBuilder): Settled {
   return { ...settle(builder), part: builder.toPart(), clock: builder.clock, byteSize: builder.byteSize };
-}
-
-function shifted({ startNs, endNs }: TimeSpan, byNs: number): TimeSpan {
-  return { startNs: startNs + byNs, endNs: endNs + byNs };
 }
 
 /** When the file's data starts on its own clock, if it says. */
@@ -85,7 +81,7 @@ function combine(files: readonly SettledFile[]): Aligned {
   });
   if (origins.length > 1) builder.notices.add(ALIGNED_BY_START);
   const hullOf = (which: keyof Spans) =>
-    hull(files.map((file) => shifted(file[which], shifts.get(file) ?? 0)));
+    hull(files.map((file) => movedBy(file[which], shifts.get(file) ?? 0)));
   return {
     builder,
     originNs: origins.length === 1 ? origins[0] : undefined,
@@ -100,8 +96,8 @@ function alone(builder: TraceBuilder, { span, extent }: Spans, clock: Clock): Al
   return {
     builder,
     originNs: startOf({ span, clock }),
-    span: shifted(span, -span.startNs),
-    extent: shifted(extent, -span.startNs),
+    span: movedBy(span, -span.startNs),
+    extent: movedBy(extent, -span.startNs),
   };
 }
 

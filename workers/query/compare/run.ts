@@ -9,8 +9,7 @@ import { placementOf } from '../locate.ts';
 import { nameGroupsOf } from '../names/groups.ts';
 import { type NameScope, NameTotals } from '../names/totals.ts';
 import { inSteps, type Work } from '../pacing.ts';
-import { spanOfTracks } from '../ranks/files.ts';
-import { tracksIn } from '../scope.ts';
+import { spanOfTracks, tracksIn } from '../scope.ts';
 import { firstViewOf } from '../summary.ts';
 
 export interface Side {

@@ -1,4 +1,5 @@
 import { merge, min, rollups } from 'd3';
+import { movedBy } from '../../trace/spans.ts';
 import type { Trace } from '../../trace/types.ts';
 import type { Work } from '../pacing.ts';
 import { offsetBetween } from './clock-fit.ts';
@@ -6,8 +7,7 @@ import { type Arrival, arrivalsIn } from './collectives.ts';
 import { filesOf, type Shifts } from './files.ts';
 import { ranksOf } from './ranks.ts';
 
-export const ALIGNMENTS = ['clock', 'collectives', 'start'] as const;
-export type Alignment = (typeof ALIGNMENTS)[number];
+export type Alignment = 'clock' | 'collectives' | 'start';
 
 /** Whether the files were first opened on a clock that they share. */
 export function sharesClock({ notices }: Trace): boolean {
@@ -17,7 +17,7 @@ export function sharesClock({ notices }: Trace): boolean {
 /** Files that never ran at the same time are runs, not ranks, and their clock would only set them apart. */
 export function likelyAlignment(trace: Trace): Alignment {
   const spans = filesOf(trace)
-    .map(({ span: { startNs, endNs }, shiftNs }) => ({ startNs: startNs - shiftNs, endNs: endNs - shiftNs }))
+    .map(({ span, shiftNs }) => movedBy(span, -shiftNs))
     .toSorted((a, b) => a.startNs - b.startNs);
   const overlap = spans.some(({ startNs }, i) => i > 0 && startNs <= spans[i - 1].endNs);
   return sharesClock(trace) && overlap ? 'clock' : 'start';

@@ -1,11 +1,10 @@
 // The files of a capture that was opened from several, and moving them in time.
 import { subtreeOf } from '../../trace/ancestry.ts';
-import { hull } from '../../trace/hull.ts';
+import { hull, movedBy } from '../../trace/spans.ts';
 import { stableKey } from '../../trace/stable-key.ts';
 import { NO_TRACK, type TimeSpan, type Trace, type Track } from '../../trace/types.ts';
-import { firstReaching } from '../lane-window.ts';
 import { perTrace } from '../remembered.ts';
-import { ALL_TIME } from '../scope.ts';
+import { ALL_TIME, spanOfTracks } from '../scope.ts';
 
 /** By the key of a file's track: how far it lies from where it was first opened. */
 export type Shifts = Readonly<Record<string, number>>;
@@ -16,26 +15,6 @@ export interface TraceFile {
   readonly shiftNs: number;
   readonly tracks: readonly Track[];
   readonly span: TimeSpan;
-}
-
-/** From the first of the tracks' events to the last, as far as they lie within a span. */
-export function spanOfTracks(trace: Trace, tracks: readonly Track[], within: TimeSpan): TimeSpan {
-  const { ranges, samples, lanes } = trace;
-  let [startNs, endNs] = [Infinity, -Infinity];
-  for (const { content, firstRow, rowCount, firstLane, laneCount } of tracks) {
-    if (content === 'counter' && rowCount > 0) {
-      startNs = Math.min(startNs, samples.timeNs[firstRow]);
-      endNs = Math.max(endNs, samples.timeNs[firstRow + rowCount - 1]);
-    }
-    for (let lane = firstLane; lane < firstLane + laneCount; lane++) {
-      const [first, last] = [firstReaching(trace, lane, within.startNs), lanes.firstRange[lane + 1] - 1];
-      if (first > last) continue;
-      startNs = Math.min(startNs, ranges.startNs[first]);
-      endNs = Math.max(endNs, ranges.startNs[last] + ranges.durNs[last]);
-    }
-  }
-  [startNs, endNs] = [Math.max(startNs, within.startNs), Math.min(endNs, within.endNs)];
-  return startNs <= endNs ? { startNs, endNs } : { startNs: trace.span.startNs, endNs: trace.span.startNs };
 }
 
 /** Empty for a capture of one file. */
@@ -65,8 +44,6 @@ export function shifted(trace: Trace, shifts: Shifts): Trace {
     for (const track of own) move(trace, track, byNs);
     tracks[own[0].id] = { ...own[0], shiftNs: shiftNs + byNs };
   }
-  const span = hull(
-    moves.map(({ span: { startNs, endNs }, byNs }) => ({ startNs: startNs + byNs, endNs: endNs + byNs })),
-  );
+  const span = hull(moves.map((file) => movedBy(file.span, file.byNs)));
   return { ...trace, tracks, span, extent: hull([span, spanOfTracks(trace, tracks, ALL_TIME)]) };
 }

@@ -6,3 +6,7 @@ export function hull(spans: readonly TimeSpan[]): TimeSpan {
     endNs: Math.max(...spans.map((span) => span.endNs)),
   };
 }
+
+export function movedBy({ startNs, endNs }: TimeSpan, byNs: number): TimeSpan {
+  return { startNs: startNs + byNs, endNs: endNs + byNs };
+}
