@@ -1,6 +1,13 @@
 // Finds ranges by where they are drawn, and says where a range is drawn.
 import { lowerBound, upperBound } from '../bytes/arrays.ts';
-import { type LaneIndex, NO_RANGE, type RangeIndex, type Trace, type TrackId } from '../trace/types.ts';
+import {
+  type LaneIndex,
+  NO_RANGE,
+  type RangeIndex,
+  type Trace,
+  type Track,
+  type TrackId,
+} from '../trace/types.ts';
 import { firstReaching } from './lane-window.ts';
 
 export interface Placement {
@@ -15,6 +22,10 @@ export type Direction = 'previous' | 'next' | 'parent' | 'child';
 
 export function laneOf({ lanes }: Trace, range: RangeIndex): LaneIndex {
   return upperBound(lanes.firstRange, range) - 1;
+}
+
+export function trackOf(trace: Trace, range: RangeIndex): Track {
+  return trace.tracks[trace.lanes.track[laneOf(trace, range)]];
 }
 
 export function placementOf(trace: Trace, range: RangeIndex): Placement {

@@ -1,7 +1,7 @@
 import { cached } from '../cached.ts';
-import { type LockUse, type RangeIndex, type Trace, type Track } from '../trace/types.ts';
+import type { LockUse, RangeIndex, Trace, Track } from '../trace/types.ts';
 import { firstReaching } from './lane-window.ts';
-import { placementOf } from './locate.ts';
+import { trackOf } from './locate.ts';
 import type { Work } from './pacing.ts';
 import { type Scope, stretchesOf, tracksIn } from './scope.ts';
 
@@ -71,7 +71,7 @@ export function lockRivals(trace: Trace, range: RangeIndex): RangeIndex[] {
   const own = lockUseOf(trace, range);
   if (!own || own.state === 'waiting') return [];
   const { startNs, durNs } = trace.ranges;
-  const track = trace.tracks[placementOf(trace, range).track];
+  const track = trackOf(trace, range);
   const wanted = own.state === 'holding' ? 'blocked' : 'holding';
   const rivals: RangeIndex[] = [];
   for (const other of trace.tracks) {

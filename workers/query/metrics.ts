@@ -1,5 +1,6 @@
 // A table of range metrics, as a tree.
 import { cached } from '../cached.ts';
+import { byName } from '../trace/name-order.ts';
 import type { MetricTable, Trace } from '../trace/types.ts';
 
 /** About as many as a page lays out without a pause. */
@@ -48,8 +49,6 @@ export interface MetricsTree {
   /** Some that pass the filters are not listed. */
   readonly isAbridged: boolean;
 }
-
-const byName = new Intl.Collator('en', { numeric: true });
 
 /**
  * A name may itself hold a `/`, so a row's parent is the longest start of its path that is a row too.

@@ -1,5 +1,5 @@
 import type { Labels } from './labels.ts';
-import { CLOSED, CLOSED_BY_NAME, CLOSING, type Link } from './links.ts';
+import { CLOSED, CLOSED_BY_NAME, CLOSING, isClosed, type Link } from './links.ts';
 import { CHUNK_BITS, MAX_CHUNK_ROWS, Rows } from './rows.ts';
 import type { ArgsRef, LabelId, TrackId } from './types.ts';
 
@@ -95,24 +95,13 @@ export class Edges {
   reopen(): void {
     for (const { track, timeNs, value, label, args, link, length } of this.rows.takeChunks()) {
       for (let row = 0; row < length; row++) {
-        const isClosed = link[row] === CLOSED || link[row] === CLOSED_BY_NAME;
-        this.rows.add(
-          track[row],
-          timeNs[row],
-          isClosed ? 0 : value[row],
-          label[row],
-          args[row],
-          isClosed ? 0 : link[row],
-        );
-        if (isClosed)
-          this.rows.add(
-            track[row],
-            timeNs[row] + value[row],
-            0,
-            link[row] === CLOSED ? 0 : label[row],
-            0,
-            CLOSING,
-          );
+        if (isClosed(link[row])) {
+          const endLabel = link[row] === CLOSED ? 0 : label[row];
+          this.rows.add(track[row], timeNs[row], 0, label[row], args[row], 0);
+          this.rows.add(track[row], timeNs[row] + value[row], 0, endLabel, 0, CLOSING);
+        } else {
+          this.rows.add(track[row], timeNs[row], value[row], label[row], args[row], link[row]);
+        }
       }
     }
   }

@@ -1,4 +1,5 @@
 import { orderByKey, withRoom } from '../bytes/arrays.ts';
+import { cached } from '../cached.ts';
 import type { TraceBuilder } from './builder.ts';
 import {
   FLOW_BINDING,
@@ -50,10 +51,9 @@ export class FlowLinker {
     private readonly points: Grouped,
   ) {
     const channels = new Map<string, number>();
-    this.channelOfStyle = Uint32Array.from(builder.labels.styles, ({ category = '' }) => {
-      if (!channels.has(category)) channels.set(category, OWN_RANGE_CHANNEL + 1 + channels.size);
-      return channels.get(category)!;
-    });
+    this.channelOfStyle = Uint32Array.from(builder.labels.styles, ({ category = '' }) =>
+      cached(channels, category, () => OWN_RANGE_CHANNEL + 1 + channels.size),
+    );
   }
 
   /** Call it once the track is nested, before its rows move. */

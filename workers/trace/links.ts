@@ -40,3 +40,7 @@ export function keyOf(link: Link): KeyId {
 export function roleOf(link: Link): number {
   return link & 15;
 }
+
+export function isClosed(link: Link): boolean {
+  return link === CLOSED || link === CLOSED_BY_NAME;
+}

@@ -1,6 +1,6 @@
 import { type TraceBuilder, UNFINISHED } from './builder.ts';
 import type { NameId } from './labels.ts';
-import { CLOSED, CLOSED_BY_NAME, CLOSING, keyOf, roleOf } from './links.ts';
+import { CLOSING, isClosed, keyOf, roleOf } from './links.ts';
 import type { NoticeText } from './notices.ts';
 import { type Chunk, MAX_CHUNK_ROWS, type Rows } from './rows.ts';
 
@@ -91,10 +91,10 @@ class Pairer {
     for (let row = 0; row < length; row++) {
       const id = byKey ? keyOf(link[row]) : track[row];
       const stack = stacks[id];
-      const isClosed = link[row] === CLOSED || link[row] === CLOSED_BY_NAME;
-      if (!isClosed && timeNs[row] > this.latestNs) this.latestNs = timeNs[row];
+      const hasEnd = isClosed(link[row]);
+      if (!hasEnd && timeNs[row] > this.latestNs) this.latestNs = timeNs[row];
       if (roleOf(link[row]) !== CLOSING) {
-        if (!isClosed)
+        if (!hasEnd)
           (stack ?? (stacks[id] = spareStacks.pop() ?? new OpenRanges())).open(
             chunkIndex * MAX_CHUNK_ROWS + kept,
             nameIds[label[row]],
@@ -103,9 +103,9 @@ class Pairer {
         track[kept] = track[row];
         timeNs[kept] = timeNs[row];
         label[kept] = label[row];
-        link[kept] = isClosed ? 0 : link[row];
+        link[kept] = hasEnd ? 0 : link[row];
         if (args[kept] !== args[row]) args[kept] = args[row];
-        value[kept++] = isClosed ? value[row] : UNFINISHED;
+        value[kept++] = hasEnd ? value[row] : UNFINISHED;
       } else if (stack) {
         this.end(stack, chunk, row, nameIds[label[row]]);
         if (stack.depth > 0) continue;

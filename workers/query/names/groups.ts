@@ -4,7 +4,7 @@ import { decodeText } from '../../bytes/text.ts';
 import { cached } from '../../cached.ts';
 import { stableKey } from '../../trace/stable-key.ts';
 import { type Kind, KINDS, type LabelId, type RangeIndex, type Trace } from '../../trace/types.ts';
-import { placementOf } from '../locate.ts';
+import { trackOf } from '../locate.ts';
 import { STEP_ROWS, type Work } from '../pacing.ts';
 import { perTrace } from '../remembered.ts';
 import type { Stretch } from '../scope.ts';
@@ -81,7 +81,7 @@ export class NameGroups {
 
   ofRange(range: RangeIndex): GroupId {
     const { trace } = this;
-    return this.ofLabel(trace.ranges.label[range], trace.tracks[placementOf(trace, range).track].domain);
+    return this.ofLabel(trace.ranges.label[range], trackOf(trace, range).domain);
   }
 
   ofLabel(label: LabelId, domain = ''): GroupId {

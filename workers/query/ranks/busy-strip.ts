@@ -1,5 +1,5 @@
 import { subtreeOf } from '../../trace/ancestry.ts';
-import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
+import type { RangeIndex, TimeSpan, Trace, Track } from '../../trace/types.ts';
 import { type Ops, orderByStart } from '../gpu/work.ts';
 import { activityOf } from '../kinds.ts';
 import { accumulated, addStep } from '../overview.ts';
@@ -41,6 +41,21 @@ function* byStart(trace: Trace, rows: readonly RangeIndex[]): Work<Uint32Array> 
   return yield* pickedInSteps(unsorted, yield* orderByStart(trace, unsorted));
 }
 
+/** The CPU's work in the top lane of each track, in order of start. */
+function* outermostWork(trace: Trace, tracks: readonly Track[], within: TimeSpan): Work<Uint32Array> {
+  const { labels, ranges } = trace;
+  const outermost: RangeIndex[] = [];
+  for (const track of tracks) {
+    for (const { lane, first, end } of stretchesOf(trace, track, within)) {
+      if (lane > track.firstLane) break;
+      for (let range = first; range < end; range++)
+        if (activityOf(labels.styleOf(ranges.label[range])) === 'cpu') outermost.push(range);
+      yield;
+    }
+  }
+  return yield* byStart(trace, outermost);
+}
+
 /** A rank with no device is busy while any of its threads is in an outermost range. */
 export function* busyStripOf(
   trace: Trace,
@@ -49,28 +64,11 @@ export function* busyStripOf(
   isWanted: Uint8Array,
   within: TimeSpan,
 ): Work<BusyStrip> {
-  const { label } = trace.ranges;
-  const outermost: RangeIndex[] = [];
-  for (const below of ops
-    ? []
-    : subtreeOf(trace, track).filter(({ id, content }) => isWanted[id] && content === 'ranges')) {
-    for (const { first, end } of stretchesOf(
-      trace,
-      { ...below, laneCount: Math.min(below.laneCount, 1) },
-      within,
-    )) {
-      for (let range = first; range < end; range++)
-        if (activityOf(trace.labels.styleOf(label[range])) === 'cpu') outermost.push(range);
-      yield;
-    }
-  }
+  const tracks = subtreeOf(trace, track).filter(({ id, content }) => isWanted[id] && content === 'ranges');
+  const busy = ops ? (opsInScope?.range ?? new Uint32Array()) : yield* outermostWork(trace, tracks, within);
   const communication = calls.filter((call) => isWanted[call.track]).map(({ range }) => range);
   return {
-    busy: yield* levelsOf(
-      trace,
-      ops ? (opsInScope?.range ?? new Uint32Array()) : yield* byStart(trace, outermost),
-      within,
-    ),
+    busy: yield* levelsOf(trace, busy, within),
     communication: yield* levelsOf(trace, yield* byStart(trace, communication), within),
   };
 }

@@ -1,7 +1,7 @@
 // A rank is a device's work or, in a file that has none, a process that takes part in collectives.
 import { group } from 'd3';
 import { cached } from '../../cached.ts';
-import { subtreeOf } from '../../trace/ancestry.ts';
+import { lineTo, subtreeOf } from '../../trace/ancestry.ts';
 import { ArgsShapes } from '../../trace/args-shapes.ts';
 import { NO_TRACK, type RangeIndex, type Trace, type Track, type TrackId } from '../../trace/types.ts';
 import { COMMUNICATION, purposesOf } from '../gpu/device-time.ts';
@@ -102,9 +102,7 @@ function* ranksAmong(trace: Trace, tracks: readonly Track[], devices: readonly O
 export const ranksOf = lastResult(function* (trace): Work<readonly Rank[]> {
   const files = filesOf(trace);
   if (files.length === 0) return yield* ranksAmong(trace, trace.tracks, gpuWorkOf(trace));
-  const fileOf = (track: TrackId): TrackId =>
-    trace.tracks[track].parent === NO_TRACK ? track : fileOf(trace.tracks[track].parent);
-  const devices = group(gpuWorkOf(trace), ({ device }) => fileOf(device));
+  const devices = group(gpuWorkOf(trace), ({ device }) => lineTo(trace, device)[0].id);
   const all: Rank[] = [];
   for (const file of files) {
     const [{ id }] = file.tracks;

@@ -1,14 +1,13 @@
 import { lowerBoundNear } from '../../bytes/arrays.ts';
+import { byName } from '../../trace/name-order.ts';
 import type { RangeIndex, Trace } from '../../trace/types.ts';
 import { largest } from '../order.ts';
 import { inSteps, type Work } from '../pacing.ts';
 import { type Scope, type Stretch, stretchesOf, tracksIn } from '../scope.ts';
 
-export const MATCH_ORDERS = ['duration', 'start', 'name', 'track'] as const;
-
 export interface MatchOrder {
   /** The longest come first; in the other orders, the least. */
-  readonly by: (typeof MATCH_ORDERS)[number];
+  readonly by: 'duration' | 'start' | 'name' | 'track';
   readonly isReversed?: boolean;
 }
 
@@ -23,8 +22,6 @@ interface Named {
   readonly name: number;
   readonly text: string;
 }
-
-const byName = new Intl.Collator('en', { numeric: true });
 
 /** The first `most` of the matches' names get their places in order, and the rest come after. */
 function* nameRanks({ labels, ranges }: Trace, matches: Uint32Array, sign: number, most: number) {
