@@ -124,6 +124,15 @@ test("a Python frame's name gives its source", () => {
   });
 });
 
+test.each(['tick ', ' tick #'])(
+  'ranges named "%s" can be frames, by the stem that is offered',
+  async (name) => {
+    const { queries } = await opened([0, 10, 20].map((ts) => X(name.replace('#', ts), ts, 5)));
+    const [stem] = await queries.frameSuggestions();
+    expect((await queries.frames(stem))?.ranges).toHaveLength(3);
+  },
+);
+
 test('the demo has every kind of track, and only the fault that it means to show', async () => {
   const { notices, tracks, maskBits } = queriesOn(await demoTrace()).summary();
   expect(notices).toMatchObject([{ code: 'no-gpu-time', count: 1 }]);

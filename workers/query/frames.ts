@@ -46,7 +46,7 @@ function* rangesNamed(trace: Trace, wanted: string, scope: Scope): Work<Uint32Ar
   const { labels, ranges } = trace;
   const folded = wanted.trim().toLowerCase();
   const isNamed = yield* namesPassing(labels, (spelled) => {
-    const name = spelled.toLowerCase();
+    const name = spelled.trim().toLowerCase();
     return name.startsWith(folded) && (name === folded || stemOf(name) === folded);
   });
   let [best, found, count] = [new Uint32Array(), new Uint32Array(), 0];
