@@ -14,6 +14,8 @@ import { shortName } from './short-name.ts';
 const MAX_LISTED = 200;
 /** How Python's profilers name a function: `train.py(42): step`. */
 const PYTHON_FRAME = /^(.+\.py)\((\d+)\): (.+)$/;
+/** That pattern can take quadratic time. */
+const MAX_FRAME_CHARACTERS = 1000;
 
 export interface RangeSummary extends Placement {
   readonly shortName: string;
@@ -59,8 +61,8 @@ export function sourceLocation(name: string, args: readonly Argument[]): SourceL
   const file = find(/^(file|src_file|file_?name)$/i);
   if (file)
     return { file, line: find(/^(line|src_line|line_?no)$/i), function: find(/^(function|func|src_func)$/i) };
-  const frame =
-    PYTHON_FRAME.exec(name.slice(0, 1000)) ?? PYTHON_FRAME.exec(find(/^Call stack$/)?.split(';')[0] ?? '');
+  const frameIn = (text = '') => PYTHON_FRAME.exec(text.slice(0, MAX_FRAME_CHARACTERS));
+  const frame = frameIn(name) ?? frameIn(find(/^Call stack$/)?.split(';')[0]);
   return frame ? { file: frame[1], line: frame[2], function: frame[3] } : undefined;
 }
 
