@@ -40,7 +40,7 @@ interface Hold {
 class Lock {
   private readonly waits = new Map<TrackId, Wait>();
   /** Exclusive, then shared. Each thread has a stack of both, since some locks can be taken again by their holder. */
-  private readonly holds = new Map<TrackId, [Hold[], Hold[]]>();
+  private readonly holds = new Map<TrackId, Hold[][]>();
   private readonly held = [0, 0];
   private readonly taken = [0, 0];
   private readonly labels = new Map<string, LabelId>();
