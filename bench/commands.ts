@@ -1,13 +1,11 @@
 // Times the command line's questions, each with reading the capture: tsx bench/commands.ts INPUT...
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { CLI } from './files.ts';
+import { CLI } from './cli.ts';
 import { printMedians } from './medians.ts';
+import { scratchFolder } from './scratch.ts';
 
-const scratch = mkdtempSync(join(tmpdir(), 'rangescope-commands-'));
-process.once('exit', () => rmSync(scratch, { recursive: true }));
+const scratch = scratchFolder();
 
 function timeOf(args: readonly string[]): number {
   const start = performance.now();

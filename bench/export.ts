@@ -2,15 +2,16 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { chromium } from '@playwright/test';
 import { median } from 'd3';
 import { CHROMIUM_FLAGS, chromiumPath } from '../scripts/chromium.ts';
 import { tableLines } from '../src/reports/text-table.ts';
-import { CLI, fileFor } from './files.ts';
+import { addressOf, CLI } from './cli.ts';
+import { fileFor } from './files.ts';
 import { watchMemory } from './processes.ts';
+import { scratchFolder } from './scratch.ts';
 
 const BUTTONS = {
   '.json': 'Trace Event JSON',
@@ -23,7 +24,7 @@ const { values: options, positionals: inputs } = parseArgs({
   allowPositionals: true,
   options: { runs: { type: 'string', default: '3' }, only: { type: 'string' } },
 });
-const scratch = mkdtempSync(join(tmpdir(), 'rangescope-export-'));
+const scratch = scratchFolder();
 const rows = [['Time', 'Memory', 'Output', 'File', 'Task']];
 
 /** `task` returns the size of what it made. */
@@ -71,7 +72,7 @@ async function inPage(file: string): Promise<void> {
   try {
     const [page] = context.pages();
     page.setDefaultTimeout(0);
-    await page.goto(String(await once(server.stdout, 'data')).trim());
+    await page.goto(await addressOf(server));
     await page.getByRole('button', { name: 'Export', exact: true }).click();
     for (const [ending, name] of Object.entries(BUTTONS)) {
       await measure(file, `page ${ending}`, async () => {
@@ -90,13 +91,9 @@ async function inPage(file: string): Promise<void> {
   }
 }
 
-try {
-  for (const input of inputs) {
-    const file = await fileFor(input);
-    if (options.only !== 'page') await onCommandLine(file);
-    if (options.only !== 'cli') await inPage(file);
-  }
-} finally {
-  rmSync(scratch, { recursive: true, force: true, maxRetries: 5 });
+for (const input of inputs) {
+  const file = await fileFor(input);
+  if (options.only !== 'page') await onCommandLine(file);
+  if (options.only !== 'cli') await inPage(file);
 }
 process.stdout.write(`Medians of ${options.runs}\n\n${tableLines(rows, 3).join('')}`);

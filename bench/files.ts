@@ -12,6 +12,7 @@ import { tmpdir } from 'node:os';
 import { basename, join, resolve } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { createGzip } from 'node:zlib';
+import { CLI } from './cli.ts';
 import { writeAtp } from './traces/atp.ts';
 import { writeCompact, writeCompactStream } from './traces/compact.ts';
 import { writeNsightExport, writeNvprof } from './traces/databases.ts';
@@ -23,8 +24,6 @@ import { writeRanks } from './traces/ranks.ts';
 import { writeRepeated } from './traces/repeated.ts';
 import { WIDE_SHAPES } from './traces/shapes.ts';
 import { writeTracy } from './traces/tracy.ts';
-
-export const CLI = 'dist/cli/main.js';
 
 type Write = (path: string, scale: number) => unknown;
 

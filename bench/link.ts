@@ -1,19 +1,19 @@
 // Times a share link to ten million ranges over a 100 Mbit/s link, from navigation to the first full picture.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
 import { type AddressInfo, connect, createServer, type Socket } from 'node:net';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { chromium } from '@playwright/test';
 import { median } from 'd3';
 import { CHROMIUM_FLAGS, chromiumPath } from '../scripts/chromium.ts';
 import { tableLines } from '../src/reports/text-table.ts';
+import { VIEWPORT } from './browser.ts';
+import { addressOf, CLI } from './cli.ts';
 import { untilIdle } from './processes.ts';
+import { scratchFolder } from './scratch.ts';
 import { writeCompact } from './traces/compact.ts';
 
-const CLI = 'dist/cli/main.js';
 const BYTES_PER_MS = 100e6 / 8 / 1000;
 const ROUND_TRIP_MS = 20;
 /** How far ahead of its rate the link may run, since timers are coarser than packets. */
@@ -60,17 +60,17 @@ async function openLink(link: string): Promise<{ pictureMs: number; readyMs: num
     executablePath: chromiumPath(),
     args: [...CHROMIUM_FLAGS, '--disable-gpu'],
   });
-  const page = await browser.newPage({ viewport: { width: 1600, height: 1000 } });
+  const page = await browser.newPage({ viewport: VIEWPORT });
   await page.addInitScript(WATCH_PAGE);
   await untilIdle();
   await page.goto(link);
   return page.evaluate<{ pictureMs: number; readyMs: number }>('times').finally(() => browser.close());
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'rangescope-link-'));
+const folder = scratchFolder();
 const server = spawn(process.execPath, [CLI, 'serve', '--port', '0', '--storage', join(folder, 'shares')]);
 try {
-  const site = String((await once(server.stdout, 'data'))[0]).trim();
+  const site = await addressOf(server);
   writeCompact(join(folder, 'run.json'), 20_000_100);
   const link = new URL(
     execFileSync(process.execPath, [CLI, 'share', join(folder, 'run.json'), '--server', site], {
@@ -92,5 +92,4 @@ try {
   process.stdout.write(`\nMedians of ${RUNS}\n\n${tableLines(rows, 2).join('')}`);
 } finally {
   server.kill();
-  rmSync(folder, { recursive: true, force: true });
 }

@@ -1,10 +1,11 @@
 // What an NVTX call costs a recorded program, with the file's growth included. Run `npm run build` first.
 import { execFileSync } from 'node:child_process';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { cpus, tmpdir } from 'node:os';
+import { cpus } from 'node:os';
 import { join } from 'node:path';
 import { median } from 'd3';
 import { tableLines } from '../src/reports/text-table.ts';
+import { CLI } from './cli.ts';
+import { scratchFolder } from './scratch.ts';
 
 const CALLS = 1_000_000;
 const RUNS = 5;
@@ -20,19 +21,12 @@ const CASES = [
   { name: 'push-pop', threads: 1, paused: true },
 ];
 
-const folder = mkdtempSync(join(tmpdir(), 'rangescope-bench-'));
-process.once('exit', () => rmSync(folder, { recursive: true }));
+const folder = scratchFolder();
 const client = join(folder, 'client');
 execFileSync('cc', ['-O2', '-pthread', `-I${NVTX_INCLUDE}`, 'bench/recorder.c', '-o', client, '-ldl']);
 
 const rows = CASES.map(({ name, threads, paused }) => {
-  const record = [
-    'dist/cli/main.js',
-    'record',
-    '-o',
-    join(folder, 'run.jsonl'),
-    ...(paused ? ['--paused'] : []),
-  ];
+  const record = [CLI, 'record', '-o', join(folder, 'run.jsonl'), ...(paused ? ['--paused'] : [])];
   const command = [...record, '--', client, name, String(threads), String(CALLS)];
   const times = Array.from({ length: RUNS }, () =>
     Number(execFileSync(process.execPath, command, { stdio: 'pipe' })),

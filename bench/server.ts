@@ -2,16 +2,17 @@
 import { spawn } from 'node:child_process';
 import { createHash, randomBytes, randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { type IncomingMessage, type OutgoingHttpHeaders, request } from 'node:http';
-import { availableParallelism, cpus, tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { availableParallelism, cpus } from 'node:os';
 import { Readable } from 'node:stream';
 import { buffer, text } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { quantile } from 'd3';
 import { MIB } from '../src/server/limits.ts';
 import { hasS3, newS3Storage } from '../test/server/test-bucket.ts';
+import { addressOf, CLI } from './cli.ts';
+import { scratchFolder } from './scratch.ts';
 
 const READERS = 50;
 const UPLOADERS = 5;
@@ -121,12 +122,12 @@ async function oneHugeCapture(site: string): Promise<string[]> {
 /** Each workload gets a fresh server, so that the peak is its own. */
 async function report(storage: string, workload: (site: string) => Promise<string[]>): Promise<void> {
   const args = ['serve', '--port', '0', '--storage', storage, '--uploads-per-minute', '1000000'];
-  const server = spawn(process.execPath, ['dist/cli/main.js', ...args], {
+  const server = spawn(process.execPath, [CLI, ...args], {
     env: { ...process.env, RANGESCOPE_TOKEN: '' },
     stdio: ['ignore', 'pipe', 'inherit'],
   });
   try {
-    const lines = await workload(String((await once(server.stdout, 'data'))[0]).trim());
+    const lines = await workload(await addressOf(server));
     const peakKib = Number(/VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'latin1'))![1]);
     for (const line of [...lines, `  the server's peak memory: ${((peakKib * 1024) / 1e6).toFixed(0)} MB`])
       console.log(`  ${line}`);
@@ -136,8 +137,7 @@ async function report(storage: string, workload: (site: string) => Promise<strin
   }
 }
 
-const folder = mkdtempSync(join(tmpdir(), 'rangescope-bench-'));
-process.once('exit', () => rmSync(folder, { recursive: true, force: true }));
+const folder = scratchFolder();
 console.log(`${availableParallelism()} cores of ${cpus()[0].model.trim()}, Node ${process.version}`);
 for (const storage of hasS3 ? [folder, await newS3Storage()] : [folder]) {
   console.log(storage === folder ? 'Folder' : 'S3');
