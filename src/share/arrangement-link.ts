@@ -1,12 +1,9 @@
 // The keys of a link that change what the timeline holds. The link's times are those after the change.
 import { TRACK_KEY_MARK } from '../panels/choices.ts';
 import { type AlignedBy, ALIGNMENT_TITLES } from '../reports/ranks.ts';
-import { arrange, arrangementOf } from '../timeline/arrangement.ts';
+import { arrange, arrangementOf, isExactShift } from '../timeline/arrangement.ts';
 import type { Capture, ViewState } from '../timeline/capture.ts';
 import { joined } from './link-text.ts';
-
-/** Files are moved in place, so a shift past the whole numbers that a double holds would round their times for good. */
-const MAX_SHIFT_NS = 2 ** 51;
 
 export function arrangementEntries({
   arrangement: { shifts, countsOtherThreads },
@@ -35,7 +32,7 @@ async function alignmentIn({ opened, queries }: Capture, link: URLSearchParams) 
   );
   function shiftOf(key: string): number {
     const shiftNs = given.get(key) ?? 0;
-    return Number.isInteger(shiftNs) && Math.abs(shiftNs) <= MAX_SHIFT_NS ? shiftNs : 0;
+    return isExactShift(shiftNs) ? shiftNs : 0;
   }
   return { alignedBy, shifts: Object.fromEntries(keys.map((key) => [key, shiftOf(key)])) };
 }

@@ -60,7 +60,13 @@ export async function alignBy(capture: Capture, alignedBy: Alignment): Promise<v
   capture.store.setState({ alignedBy, view: clampView(firstView, span) });
 }
 
+/** Files are moved in place, so a shift past the whole numbers that a double holds would round their times for good. */
+export function isExactShift(shiftNs: number): boolean {
+  return Number.isInteger(shiftNs) && Math.abs(shiftNs) <= 2 ** 51;
+}
+
 export async function shiftFile(capture: Capture, key: string, shiftNs: number): Promise<void> {
+  if (!isExactShift(shiftNs)) return;
   capture.store.setState({ alignedBy: 'offsets' });
   await arrange(capture, { shifts: { ...capture.store.getState().arrangement.shifts, [key]: shiftNs } });
 }

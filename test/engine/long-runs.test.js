@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { ArgsStore, ArgsWriter } from '../../workers/trace/args.ts';
 import { buildTrace } from '../../workers/trace/build.ts';
 import { TraceBuilder } from '../../workers/trace/builder.ts';
+import { FLOW_END, FLOW_START } from '../../workers/trace/links.ts';
 import { AFTER_LOCK, AFTER_UNLOCK, BEFORE_LOCK } from '../../workers/trace/locks.ts';
 import { NO_TRACK } from '../../workers/trace/types.ts';
 import { noticesOf } from '../support/open.js';
@@ -37,4 +38,18 @@ test('a lock that one thread always takes and another releases keeps every hold'
     'stray-unlock': REPEATS,
     'unfinished-range': REPEATS,
   });
+});
+
+test('flow points after a deep stack find the range that is still open', () => {
+  const builder = new TraceBuilder();
+  const thread = builder.tracks.child(NO_TRACK, 't', { content: 'ranges', role: 'thread', name: 't' });
+  const label = builder.labels.labelOfText('a', { kind: 'cpu' });
+  builder.range(thread, 0, REPEATS * 4, label);
+  for (let i = 1; i < REPEATS; i++) builder.range(thread, i, (REPEATS - i) * 2, label);
+  const key = builder.keys.internText('flow');
+  for (let i = 0; i < REPEATS; i++) builder.flowPoint(key, FLOW_START, thread, REPEATS * 3 + i, label);
+  builder.flowPoint(key, FLOW_END, thread, REPEATS * 5, label);
+  builder.range(thread, REPEATS * 5, 1, label);
+  const { from, to } = buildTrace([{ name: 'flows', builder }]).flows.bySource;
+  expect([...from, ...to]).toEqual([0, 1]);
 });

@@ -1,7 +1,6 @@
 // Files' paths, whose steps are joined by `/` on every system.
 import { cached } from '../cached.ts';
-
-const byName = new Intl.Collator('en', { numeric: true });
+import { byName } from '../trace/name-order.ts';
 
 export function stepsOf(path: string): string[] {
   return path.split('/').filter((step) => step !== '' && step !== '.');

@@ -1,7 +1,6 @@
 import { withRoom } from '../bytes/arrays.ts';
 import type { Trace, Track, TrackId } from '../trace/types.ts';
-import { orderByStart } from './gpu/work.ts';
-import { percentiles } from './order.ts';
+import { orderByStart, percentiles } from './order.ts';
 import { inSteps, pickedInSteps, type Work } from './pacing.ts';
 import { type Scope, type Stretch, stretchesOf, tracksIn } from './scope.ts';
 import { namesPassing } from './search/names.ts';

@@ -2,7 +2,8 @@
 import { quickselect } from 'd3';
 import { picked } from '../bytes/arrays.ts';
 import { TimeSorter } from '../trace/time-order.ts';
-import { inSteps, STEP_ROWS, type Work } from './pacing.ts';
+import type { Trace } from '../trace/types.ts';
+import { inSteps, pickedInSteps, STEP_ROWS, type Work } from './pacing.ts';
 
 const ascending = (a: unknown, b: unknown) => (a as number) - (b as number);
 
@@ -69,6 +70,11 @@ export function* orderOf(keys: Float64Array): Work<Uint32Array> {
       yield* merge(keys, order.subarray(from, from + sorted * 2), sorted);
   }
   return order;
+}
+
+/** The places of some ranges, in order of start. */
+export function* orderByStart({ ranges: { startNs } }: Trace, ranges: Uint32Array): Work<Uint32Array> {
+  return yield* orderOf(yield* pickedInSteps(startNs, ranges));
 }
 
 /**

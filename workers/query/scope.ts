@@ -1,5 +1,6 @@
 // The part of a capture that an analysis covers.
 import { lowerBound } from '../bytes/arrays.ts';
+import { ALL_TIME } from '../trace/spans.ts';
 import {
   type LaneIndex,
   type RangeIndex,
@@ -11,7 +12,6 @@ import {
 import { firstReaching } from './lane-window.ts';
 
 export const STRETCH_ROWS = 1 << 14;
-export const ALL_TIME: TimeSpan = { startNs: -Infinity, endNs: Infinity };
 
 export interface Scope {
   /** Only what overlaps it counts. */

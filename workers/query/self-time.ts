@@ -1,6 +1,7 @@
 // A range's self time is its duration less the union of its children.
 import { lowerBound, upperBound } from '../bytes/arrays.ts';
 import { cached } from '../cached.ts';
+import { ALL_TIME } from '../trace/spans.ts';
 import {
   NO_RANGE,
   type RangeColumns,
@@ -11,7 +12,7 @@ import {
 } from '../trace/types.ts';
 import { placementOf } from './locate.ts';
 import { perTrace } from './remembered.ts';
-import { ALL_TIME, clippedNs, type Stretch } from './scope.ts';
+import { clippedNs, type Stretch } from './scope.ts';
 
 /** The children that are not in the lane straight below their parents. Only those can overlap a sibling. */
 interface Displaced {

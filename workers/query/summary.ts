@@ -1,10 +1,11 @@
 import { stableKey } from '../trace/stable-key.ts';
+import { ALL_TIME } from '../trace/spans.ts';
 import type { Notice, TimeSpan, Trace, Track } from '../trace/types.ts';
 import { type Counts, countsOf } from './counts.ts';
 import { gpuWorkOf } from './gpu/work.ts';
 import { sharesClock } from './ranks/alignment.ts';
 import { hasRanks } from './ranks/ranks.ts';
-import { ALL_TIME, spanOfTracks } from './scope.ts';
+import { spanOfTracks } from './scope.ts';
 
 /** Work that fills more of the capture than this is not worth cropping to. */
 const MAX_CROPPED_SHARE = 0.9;

@@ -1,10 +1,10 @@
 // How much of a saved capture to read: all of it or, when that is too much for memory, a time range.
 import { type Room, TooLarge } from '../load/room.ts';
+import { ALL_TIME } from '../trace/spans.ts';
 import type { TimeSpan } from '../trace/types.ts';
 import { BLOCK_ROWS, type Head } from './head.ts';
 import { rangeBlocksOf, sampleBlocksOf, type SeriesBlocks } from './series-blocks.ts';
 
-const ALL_TIME = { startNs: -Infinity, endNs: Infinity };
 /** Besides the block's own bytes, which stand in for its arguments. */
 const RANGE_BYTES = 24;
 const SAMPLE_BYTES = 12;

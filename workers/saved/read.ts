@@ -7,7 +7,8 @@ import { type ArgsPage, ArgsStore } from '../trace/args.ts';
 import { assemble } from '../trace/assemble.ts';
 import { flowsBetween } from '../trace/flows.ts';
 import { CUT_SHORT, Notices, type NoticeText } from '../trace/notices.ts';
-import { overlapOf, TIME_RANGE } from '../trace/trim.ts';
+import { overlapOf } from '../trace/spans.ts';
+import { TIME_RANGE } from '../trace/trim.ts';
 import type { Trace, Track } from '../trace/types.ts';
 import {
   newDrawn,

@@ -28,7 +28,7 @@ export function assemble(parts: TraceParts): Trace {
         ? { firstRow: sampleCount, rowCount: samples }
         : { firstRow: rangeCount, rowCount: firstRange.at(-1)! - rangeCount };
     const depth = spec.parent === NO_TRACK ? 0 : tracks[spec.parent].depth + 1;
-    tracks.push({ ...spec, ...rows, id, depth, firstLane, laneCount: lanes.length });
+    tracks.push(Object.assign(spec, rows, { id, depth, firstLane, laneCount: lanes.length }));
     sampleCount += samples;
   });
   return {

@@ -37,10 +37,10 @@ function layOutRanges(builder: TraceBuilder, rows: Grouped, flowPoints: Grouped)
   const linker = new FlowLinker(builder, flowPoints);
   const parent = new Int32Array(rows.label.length);
   const laneSizes = Array.from(offsets.subarray(1), (end, track) => {
-    const starts = nester.nest(offsets[track], end);
+    const sizes = nester.nest(offsets[track], end);
     linker.bindTrack(track, nester);
     nester.rearrange(offsets[track], parent);
-    return Array.from(starts, (start, lane) => (starts[lane + 1] ?? end) - start);
+    return sizes;
   });
   release(rows.link.buffer);
   const ranges = { startNs: rows.timeNs, durNs: rows.value, label: rows.label, args: rows.args, parent };

@@ -45,6 +45,7 @@ export class FlowLinker {
   private sources = new Uint32Array(64);
   private targets = new Uint32Array(64);
   private arrowCount = 0;
+  private readonly lastClimb = { latest: NO_RANGE, timeNs: Infinity, rank: NO_RANGE };
 
   constructor(
     private readonly builder: TraceBuilder,
@@ -60,6 +61,7 @@ export class FlowLinker {
   bindTrack(track: number, nester: Nester): void {
     const { points } = this;
     const { link, timeNs } = nester.rows;
+    this.lastClimb.timeNs = Infinity;
     for (let rank = 0; rank < nester.count; rank++) {
       const row = nester.row[rank];
       const role = roleOf(link[row]);
@@ -123,9 +125,17 @@ export class FlowLinker {
           : keyOf(link[row]) === keyOf(this.points.link[point]);
       if (isMeant) return rank;
     }
-    let rank = low - 1;
+    return this.innermostOpen(nester, low - 1, timeNs);
+  }
+
+  /** Of `latest` and its ancestors. It goes on from the last answer if it can, or a deep stack would be climbed for each point. */
+  private innermostOpen(nester: Nester, latest: number, timeNs: number): number {
+    const { lastClimb: last } = this;
+    let rank = last.latest === latest && last.timeNs <= timeNs ? last.rank : latest;
     while (rank !== NO_RANGE && nester.endAt(rank) < timeNs) rank = nester.parent[rank];
-    return rank;
+    last.latest = latest;
+    last.timeNs = timeNs;
+    return (last.rank = rank);
   }
 
   /** Joins the points `order[from..to]`, which share a key and are in time order. */

@@ -31,18 +31,18 @@ export class Nester {
     this.sorter = new TimeSorter(rows.timeNs, rows.value);
   }
 
-  /** Nests the rows `from..to`, and returns the final row at which each lane starts. */
-  nest(from: number, to: number): Uint32Array {
+  /** Nests the rows `from..to`, and returns how many each lane has. */
+  nest(from: number, to: number): number[] {
     this.count = to - from;
     this.sorter.sortRows(this.row, from, to);
     const { finalRow, count } = this;
     const laneStarts = new Uint32Array(this.assignLanes() + 1);
     laneStarts[0] = from;
     for (let rank = 0; rank < count; rank++) laneStarts[finalRow[rank] + 1]++;
+    const sizes = Array.from(laneStarts.subarray(1));
     sizesToOffsets(laneStarts);
-    const next = laneStarts.slice();
-    for (let rank = 0; rank < count; rank++) finalRow[rank] = next[finalRow[rank]]++;
-    return laneStarts.subarray(0, -1);
+    for (let rank = 0; rank < count; rank++) finalRow[rank] = laneStarts[finalRow[rank]]++;
+    return sizes;
   }
 
   /** Moves the track's rows into lane order, and writes each one's parent. */

@@ -8,7 +8,8 @@ import { addNamedSeries } from './named-series.ts';
 import type { NoticeText } from './notices.ts';
 import { pairEdges } from './pair-edges.ts';
 import type { Chunk } from './rows.ts';
-import { overlapOf, trimPaired } from './trim.ts';
+import { overlapOf } from './spans.ts';
+import { trimPaired } from './trim.ts';
 import type { TimeSpan } from './types.ts';
 
 export const UNFINISHED_RANGE: NoticeText = {

@@ -1,5 +1,7 @@
 import type { TimeSpan } from './types.ts';
 
+export const ALL_TIME: TimeSpan = { startNs: -Infinity, endNs: Infinity };
+
 export function hull(spans: readonly TimeSpan[]): TimeSpan {
   return {
     startNs: Math.min(...spans.map((span) => span.startNs)),
@@ -9,4 +11,9 @@ export function hull(spans: readonly TimeSpan[]): TimeSpan {
 
 export function movedBy({ startNs, endNs }: TimeSpan, byNs: number): TimeSpan {
   return { startNs: startNs + byNs, endNs: endNs + byNs };
+}
+
+export function overlapOf(a: TimeSpan, b: TimeSpan): TimeSpan | undefined {
+  const [startNs, endNs] = [Math.max(a.startNs, b.startNs), Math.min(a.endNs, b.endNs)];
+  return startNs < endNs ? { startNs, endNs } : undefined;
 }

@@ -1,11 +1,10 @@
 import { Refusal } from '../refusal.ts';
+import { byName } from './name-order.ts';
 import { NO_TRACK, type TrackId, type TrackSpec } from './types.ts';
 
 const MAX_TRACKS = 1_000_000;
 
 export type TrackTraits = Omit<TrackSpec, 'key' | 'parent'>;
-
-const byName = new Intl.Collator('en', { numeric: true });
 
 function compareSiblings(a: TrackSpec, b: TrackSpec): number {
   for (let i = 0; i < Math.max(a.order?.length ?? 0, b.order?.length ?? 0); i++) {

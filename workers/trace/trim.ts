@@ -1,6 +1,6 @@
 // A capture that is too large for memory is read again for one time range, and the rest is dropped as it comes.
 import type { TraceBuilder } from './builder.ts';
-import { CLOSED, CLOSED_BY_NAME } from './links.ts';
+import { isClosed } from './links.ts';
 import type { NoticeText } from './notices.ts';
 import type { Chunk, Rows } from './rows.ts';
 import type { TimeSpan } from './types.ts';
@@ -14,11 +14,6 @@ export const TIME_RANGE: NoticeText = {
 const trimmed = new WeakSet<Chunk>();
 /** The first row of each chunk that was last seen to await its end. */
 const awaitingRows = new WeakMap<Chunk, number>();
-
-export function overlapOf(a: TimeSpan, b: TimeSpan): TimeSpan | undefined {
-  const [startNs, endNs] = [Math.max(a.startNs, b.startNs), Math.min(a.endNs, b.endNs)];
-  return startNs < endNs ? { startNs, endNs } : undefined;
-}
 
 function awaitsAnEnd(chunk: Chunk): boolean {
   let row = awaitingRows.get(chunk) ?? 0;
@@ -45,10 +40,9 @@ export function trimRead({ within, ranges, flowPoints, edges }: TraceBuilder, is
     for (const chunk of made) trimmed.add(chunk);
     return made.length > 0;
   }
-  const isPaired = ({ link }: Chunk, row: number) => link[row] === CLOSED || link[row] === CLOSED_BY_NAME;
   retain(ranges, (chunk, row) => overlaps(chunk, row, within));
   retain(flowPoints, (chunk, row) => isInside(chunk, row, within));
-  if (retain(edges.rows, (chunk, row) => !isPaired(chunk, row) || overlaps(chunk, row, within)))
+  if (retain(edges.rows, (chunk, row) => !isClosed(chunk.link[row]) || overlaps(chunk, row, within)))
     edges.forgetOpen();
 }
 

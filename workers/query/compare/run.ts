@@ -5,7 +5,7 @@ import { NO_RANGE, type RangeIndex, type TimeSpan, type Trace, type TrackId } fr
 import type { FrameSet } from '../frames.ts';
 import { COPY, purposesOf } from '../gpu/device-time.ts';
 import { gpuWorkIn, type Ops } from '../gpu/work.ts';
-import { placementOf } from '../locate.ts';
+import { trackOf } from '../locate.ts';
 import { nameGroupsOf } from '../names/groups.ts';
 import { type NameScope, NameTotals } from '../names/totals.ts';
 import { inSteps, type Work } from '../pacing.ts';
@@ -95,6 +95,6 @@ export function* runOf(side: Side, frames: FrameSet | undefined): Work<Run> {
     durNs: frames.meanNs,
     kernelNs: sum(steps, ({ kernelNs }) => kernelNs) / steps.length,
     totals,
-    mainTracks: [placementOf(trace, steps[0].range).track, ...devices],
+    mainTracks: [trackOf(trace, steps[0].range).id, ...devices],
   };
 }

@@ -1,12 +1,13 @@
 import { sum } from 'd3';
 import { withRoom } from '../../bytes/arrays.ts';
+import { ALL_TIME } from '../../trace/spans.ts';
 import { NO_RANGE, type Trace } from '../../trace/types.ts';
 import { ACTIVITIES, type Activity, activityOf } from '../kinds.ts';
 import { type GroupId, type NameGroups, nameGroupsOf } from '../names/groups.ts';
 import type { NameScope } from '../names/totals.ts';
 import type { Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
-import { ALL_TIME, clippedNs, type Stretch, STRETCH_ROWS, stretchesIn, tracksIn } from '../scope.ts';
+import { clippedNs, type Stretch, STRETCH_ROWS, stretchesIn, tracksIn } from '../scope.ts';
 import { fillSelfTimes } from '../self-time.ts';
 
 export type NodeId = number;

@@ -1,8 +1,8 @@
+import { ALL_TIME } from '../../trace/spans.ts';
 import { type LabelId, NO_RANGE, type TimeSpan, type Trace } from '../../trace/types.ts';
 import { isCommunication } from '../kinds.ts';
 import { inSteps, type Work } from '../pacing.ts';
 import { perTrace } from '../remembered.ts';
-import { ALL_TIME } from '../scope.ts';
 import type { Ops } from './work.ts';
 
 export const [COMPUTE, COMMUNICATION, COPY] = [1, 2, 3];

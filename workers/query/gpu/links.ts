@@ -3,7 +3,7 @@ import { enclosingTrack, subtreeOf } from '../../trace/ancestry.ts';
 import { NO_RANGE, NO_TRACK, type RangeIndex, type TimeSpan, type Trace } from '../../trace/types.ts';
 import { sourcesOf } from '../arrows.ts';
 import { GPU_WORK, isAnnotation } from '../kinds.ts';
-import { placementOf } from '../locate.ts';
+import { trackOf } from '../locate.ts';
 import { finish } from '../pacing.ts';
 import { ownershipOf } from './ownership.ts';
 import { openOnThread } from './threads.ts';
@@ -55,7 +55,7 @@ export function launchedBy(
 ): Launched | undefined {
   const all = { count: 0, startNs: Infinity, endNs: -Infinity, last: NO_RANGE };
   for (const launches of ownershipFor(trace, range, countsOtherThreads).launchesFor(
-    placementOf(trace, range).track,
+    trackOf(trace, range).id,
   )) {
     launches.forEachRunInside(range, (first, end) => {
       all.count += end - first;

@@ -2,11 +2,12 @@
 import { decodeText } from '../../bytes/text.ts';
 import { cached } from '../../cached.ts';
 import { ArgsShapes } from '../../trace/args-shapes.ts';
+import { ALL_TIME } from '../../trace/spans.ts';
 import type { RangeIndex, Trace } from '../../trace/types.ts';
 import { type GroupId, nameGroupsOf, type ShownName } from '../names/groups.ts';
 import { largestOf } from '../order.ts';
 import { inSteps, type Work } from '../pacing.ts';
-import { ALL_TIME, clippedNs } from '../scope.ts';
+import { clippedNs } from '../scope.ts';
 import { COPY, purposesOf } from './device-time.ts';
 import type { Ops } from './work.ts';
 

@@ -4,10 +4,11 @@ import { cached } from '../../cached.ts';
 import { enclosingTrack } from '../../trace/ancestry.ts';
 import { BlockIndex } from '../../trace/block-index.ts';
 import { NO_RANGE, NO_TRACK, type RangeIndex, type Trace, type TrackId } from '../../trace/types.ts';
-import { laneOf } from '../locate.ts';
+import { trackOf } from '../locate.ts';
+import { orderByStart } from '../order.ts';
 import { inSteps, pickedInSteps, type Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
-import { gpuWorkOf, type Ops, orderByStart } from './work.ts';
+import { gpuWorkOf, type Ops } from './work.ts';
 
 function* timesOf({ ranges }: Trace, rows: Uint32Array): Work<{ startNs: Float64Array; ends: BlockIndex }> {
   const [startNs, endNs] = [new Float64Array(rows.length), new Float64Array(rows.length)];
@@ -57,7 +58,7 @@ export class Launches {
   }
 }
 
-export class Ownership {
+class Ownership {
   private readonly ownerOfTrack: TrackId[];
   private readonly byOwner = new Map<TrackId, Launches[]>();
 
@@ -89,13 +90,9 @@ export class Ownership {
   /** In order of index. */
   opsOf(range: RangeIndex): Uint32Array {
     const runs: Uint32Array[] = [];
-    for (const launches of this.launchesFor(this.trackOf(range)))
+    for (const launches of this.launchesFor(trackOf(this.trace, range).id))
       launches.forEachRunInside(range, (first, end) => runs.push(launches.op.subarray(first, end)));
     return joined(Uint32Array, runs).sort();
-  }
-
-  private trackOf(range: RangeIndex): TrackId {
-    return this.trace.lanes.track[laneOf(this.trace, range)];
   }
 
   private *rowsByOwner({ launch }: Ops): Work<Map<TrackId, number[]>> {
@@ -104,7 +101,7 @@ export class Ownership {
     yield* inSteps(launch.length, (first, end) => {
       for (let row = first; row < end; row++) {
         if (launch[row] !== NO_RANGE)
-          cached(rows, this.ownerOfTrack[this.trackOf(launch[row])], newList).push(row);
+          cached(rows, this.ownerOfTrack[trackOf(this.trace, launch[row]).id], newList).push(row);
       }
     });
     rows.delete(NO_TRACK);

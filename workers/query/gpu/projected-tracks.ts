@@ -62,14 +62,9 @@ export function projectedTracksOf(trace: Trace, countsOtherThreads: boolean): Pr
   const nester = new Nester(rows);
   const parent = new Int32Array(pieces.length);
   const own = specs.map((spec, id): SizedTrack => {
-    const end = rows.offsets[id + 1];
-    const starts = nester.nest(rows.offsets[id], end);
+    const lanes = nester.nest(rows.offsets[id], rows.offsets[id + 1]);
     nester.rearrange(rows.offsets[id], parent);
-    return {
-      ...spec,
-      samples: 0,
-      lanes: Array.from(starts, (start, lane) => (starts[lane + 1] ?? end) - start),
-    };
+    return { ...spec, samples: 0, lanes };
   });
   const emptied = trace.tracks.map((track) => ({
     ...track,

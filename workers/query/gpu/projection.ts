@@ -1,12 +1,13 @@
 // An annotation's projection runs from the start of the first operation that it owns to the end of the last.
 import { cached } from '../../cached.ts';
+import { ALL_TIME } from '../../trace/spans.ts';
 import type { RangeIndex, TimeSpan, Trace, TrackId } from '../../trace/types.ts';
 import { isAnnotation } from '../kinds.ts';
 import { type GroupId, nameGroupsOf, type ShownName } from '../names/groups.ts';
 import { largestOf } from '../order.ts';
 import { inSteps, STEP_ROWS, type Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
-import { ALL_TIME, clippedNs, type Scope, trackMask } from '../scope.ts';
+import { clippedNs, type Scope, trackMask } from '../scope.ts';
 import { type Launches, ownershipOf } from './ownership.ts';
 import type { Ops } from './work.ts';
 

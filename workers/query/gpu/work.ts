@@ -2,6 +2,7 @@
 import { group, sum } from 'd3';
 import { lowerBound } from '../../bytes/arrays.ts';
 import { enclosingTrack } from '../../trace/ancestry.ts';
+import { ALL_TIME } from '../../trace/spans.ts';
 import {
   NO_RANGE,
   NO_TRACK,
@@ -11,11 +12,11 @@ import {
   type TrackId,
 } from '../../trace/types.ts';
 import { GPU_WORK } from '../kinds.ts';
-import { laneOf } from '../locate.ts';
-import { orderOf } from '../order.ts';
+import { trackOf } from '../locate.ts';
+import { orderByStart } from '../order.ts';
 import { finish, inSteps, pickedInSteps, type Work } from '../pacing.ts';
 import { perTrace } from '../remembered.ts';
-import { ALL_TIME, type Scope, trackMask } from '../scope.ts';
+import { type Scope, trackMask } from '../scope.ts';
 
 /** A device's operations, in order of start. The columns share their rows. */
 export interface Ops {
@@ -29,7 +30,7 @@ export interface Ops {
 }
 
 export function threadOf(trace: Trace, range: RangeIndex): TrackId {
-  return enclosingTrack(trace, trace.lanes.track[laneOf(trace, range)], 'thread');
+  return enclosingTrack(trace, trackOf(trace, range).id, 'thread');
 }
 
 /** Adds a track's operations to the `count` that `into` holds, and returns how many it then holds. */
@@ -63,11 +64,6 @@ function collect(
 function* rowsOf(ops: Ops, rows: Uint32Array): Work<Ops> {
   const [range, track] = [yield* pickedInSteps(ops.range, rows), yield* pickedInSteps(ops.track, rows)];
   return { ...ops, range, track, launch: yield* pickedInSteps(ops.launch, rows) };
-}
-
-/** The places of some ranges, in order of start. */
-export function* orderByStart({ ranges: { startNs } }: Trace, ranges: Uint32Array): Work<Uint32Array> {
-  return yield* orderOf(yield* pickedInSteps(startNs, ranges));
 }
 
 function opsOn(trace: Trace, device: TrackId, tracks: readonly Track[], kinds: Uint8Array): Ops {

@@ -1,7 +1,8 @@
 import { subtreeOf } from '../../trace/ancestry.ts';
 import type { RangeIndex, TimeSpan, Trace, Track } from '../../trace/types.ts';
-import { type Ops, orderByStart } from '../gpu/work.ts';
+import type { Ops } from '../gpu/work.ts';
 import { activityOf } from '../kinds.ts';
+import { orderByStart } from '../order.ts';
 import { accumulated, addStep } from '../overview.ts';
 import { inSteps, pickedInSteps, type Work } from '../pacing.ts';
 import { stretchesOf } from '../scope.ts';

@@ -1,11 +1,12 @@
 // Finds the calls on different ranks that are one collective. Captures start at different times and may be
 // thinned, so counting would not do: the calls of one collective are open together, and end nearly together.
 import { cached } from '../../cached.ts';
+import { ALL_TIME } from '../../trace/spans.ts';
 import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
 import { largest, largestOf } from '../order.ts';
 import { inSteps, type Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
-import { ALL_TIME, type Scope, trackMask } from '../scope.ts';
+import { type Scope, trackMask } from '../scope.ts';
 import { ranksOf } from './ranks.ts';
 
 /** Calls that take only microseconds may miss each other, and still end this near. */
