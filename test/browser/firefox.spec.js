@@ -1,5 +1,5 @@
 // Playwright drives only its own build of Firefox, so Puppeteer drives the installed one, over WebDriver BiDi.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, test } from '@playwright/test';
@@ -7,6 +7,7 @@ import puppeteer from 'puppeteer-core';
 import { writeCompact } from '../../bench/traces/compact.ts';
 import { run, scratchFolder, startViewer } from '../support/cli.js';
 import { X } from '../support/open.js';
+import { staticHost } from '../support/page.js';
 import { EACH_FORMAT } from '../support/page-samples.js';
 
 const FIREFOX =
@@ -119,4 +120,19 @@ test('in Firefox, a capture is zoomed, selected, searched and shared, and opens 
   await other.goto(pathToFileURL(html).href);
   await settled(other);
   await expectText(other, '[aria-label=Events] dd', '3');
+});
+
+test('in Firefox, the site works with its host gone', async () => {
+  const { assets } = JSON.parse(readFileSync('dist/web/site-files.json', 'utf8'));
+  const host = await staticHost('dist');
+  const page = await visit(`${host.url}/web/`);
+  const keptCount = async () => {
+    const [name] = await caches.keys();
+    return name ? (await (await caches.open(name)).keys()).length : 0;
+  };
+  await expect.poll(() => page.evaluate(keptCount), { timeout: 30_000 }).toBe(assets.length + 2);
+  host.stop();
+  await page.reload();
+  await open(page, scratch.write('run.json', [X('main', 0, 100)]));
+  await expectText(page, '[aria-label=Events] dd', '1');
 });
