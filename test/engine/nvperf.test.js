@@ -168,6 +168,33 @@ describe('range metrics', () => {
     expect({ metrics, tracks, notices }).toEqual({ metrics: [TABLE], tracks: [], notices: [] });
   });
 
+  const pathsOf = ({ metrics }) => metrics[0].rows.map(({ path }) => path);
+
+  test.each(['\n', '\r\n'])('quoted names may hold the line break %j', async (lineEnd) => {
+    const csv = '"time\n(ns)";Range Name;load\n1;"say ""a"";\n\n""b""\nc";2\n3;"Menu\nbar";"4"\n5;Sky;6\n';
+    const { metrics, notices } = await open(csv.replaceAll('\n', lineEnd), { chunkBytes: 3 });
+    const rows = [
+      { path: 'say "a";\n\n"b"\nc', values: [1, 2] },
+      { path: 'Menu\nbar', values: [3, 4] },
+      { path: 'Sky', values: [5, 6] },
+    ];
+    expect([metrics, notices]).toEqual([[{ columns: ['time\n(ns)', 'load'], rows }], []]);
+  });
+
+  test("the SDK's unescaped quotes join no rows", async () => {
+    const trace = await open('"Range Name","time",\n"disk 5"",1, \n"a "b",2, \n"two\nlines",3, \n"c"",4, \n');
+    expect([pathsOf(trace), trace.notices]).toEqual([['disk 5"', 'a "b', 'two\nlines', 'c"'], []]);
+  });
+
+  test.each([
+    ['never closes', 'Menu,2\n', ['Menu']],
+    ['meets the next name', 'Menu,2\n"Sky\nbox",3\n', ['Menu', 'Sky\nbox']],
+    ['closes too far on', `Menu,2\n${`${' '.repeat(1 << 20)}\n`.repeat(16)}5",3\n`, ['Menu', '5"']],
+  ])('a quote that %s costs only its own line', async (_, rest, paths) => {
+    const trace = await open(`Range Name,time\n"Frame,1\n${rest}`);
+    expect([pathsOf(trace), noticesOf(trace)]).toEqual([paths, { 'stray-line': 1 }]);
+  });
+
   test('a number that could be read two ways is refused', async () => {
     await expect(open('Range Name,time\nFrame,"1,200"\n')).rejects.toThrow(
       /"1,200" could be a fraction or thousands/,

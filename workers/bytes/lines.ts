@@ -3,7 +3,7 @@ import { Refusal } from '../refusal.ts';
 import type { Chunks } from './source.ts';
 import { hasMark } from './text.ts';
 
-const MAX_LINE_CHARACTERS = 16 << 20;
+export const MAX_LINE_CHARACTERS = 16 << 20;
 /** Small enough that a batch's strings die young. */
 const BATCH_BYTES = 64 << 10;
 /** Binary files have a zero among these, while a crash may leave some further into a log. */

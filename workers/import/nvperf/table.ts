@@ -1,7 +1,7 @@
 // What the SDK's two kinds of CSV have in common.
 import { CsvDialect } from '../../bytes/csv.ts';
 import type { CsvHeader } from '../../bytes/csv-header.ts';
-import { forEachLine } from '../../bytes/lines.ts';
+import { forEachRow } from '../../bytes/csv-rows.ts';
 import type { Notices, NoticeText } from '../../trace/notices.ts';
 import type { Input } from '../format.ts';
 import { UNENDED_LINE } from '../unended-line.ts';
@@ -46,7 +46,7 @@ export async function readTable(
   function flush(): void {
     for (const cells of waiting.splice(0)) sink.row(cells, csv!);
   }
-  const isEnded = await forEachLine(input, (line) => {
+  const isEnded = await forEachRow(input, (line) => {
     if (line === '') return;
     const separator = header.separatorOf(line);
     if (separator) {
