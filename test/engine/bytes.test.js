@@ -1,4 +1,4 @@
-import { gzipSync } from 'node:zlib';
+import { crc32, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { withRoom } from '../../workers/bytes/arrays.ts';
@@ -8,7 +8,9 @@ import { unpackLz4Block } from '../../workers/bytes/lz4.ts';
 import { Message } from '../../workers/bytes/protobuf.ts';
 import { firstBytes, memorySource } from '../../workers/bytes/source.ts';
 import { fileNameIn } from '../../workers/bytes/url.ts';
+import { unzstd } from '../../workers/bytes/zstd.ts';
 import { CountedKeys } from '../../workers/trace/counted-keys.ts';
+import { zstdFrame } from '../support/archives.js';
 import { protobuf } from '../support/nsight.js';
 
 test('a byte table gives equal ids to equal entries, and only to those', () => {
@@ -30,32 +32,69 @@ test('a byte table gives equal ids to equal entries, and only to those', () => {
   );
 });
 
+async function unpacked(unpack, packed, chunkBytes) {
+  const faults = [];
+  const chunks = unpack(memorySource(packed, chunkBytes).chunks(0), (fault) => faults.push(fault));
+  return { text: Buffer.from(await firstBytes(chunks, 1e7)).toString('latin1'), faults };
+}
+
 test('gzip members unpack as one stream, wherever the chunks end', async () => {
   await fc.assert(
     fc.asyncProperty(
       fc.array(fc.uint8Array(), { minLength: 1 }),
       fc.integer({ min: 1, max: 60 }),
       async (members, chunkBytes) => {
-        const packed = new Uint8Array(Buffer.concat(members.map((member) => gzipSync(member))));
-        const faults = [];
-        const unpacked = await firstBytes(
-          gunzip(memorySource(packed, chunkBytes).chunks(0), (fault) => faults.push(fault)),
-          1e6,
-        );
-        expect([...unpacked]).toEqual([...Buffer.concat(members)]);
-        expect(faults).toEqual([]);
+        const packed = Buffer.concat(members.map((member) => gzipSync(member)));
+        const text = Buffer.concat(members).toString('latin1');
+        expect(await unpacked(gunzip, packed, chunkBytes)).toEqual({ text, faults: [] });
       },
     ),
   );
 });
 
 test('gzip output that exactly fills the buffer is whole', async () => {
-  const faults = [];
-  const chunks = gunzip(memorySource(gzipSync(Buffer.alloc(3 << 20, 7))).chunks(0), (fault) =>
-    faults.push(fault),
-  );
-  expect((await firstBytes(chunks, 1e7)).length).toBe(3 << 20);
-  expect(faults).toEqual([]);
+  const { text, faults } = await unpacked(gunzip, gzipSync(Buffer.alloc(3 << 20, 7)));
+  expect([text.length, faults]).toEqual([3 << 20, []]);
+});
+
+/** With an extra field, a name, a comment and the header's own sum. */
+function fullGzipMember(text) {
+  const header = Buffer.from('\x1f\x8b\x08\x1f\0\0\0\0\0\x03\x06\0RS\x02\0\0\0name\0comment\0', 'latin1');
+  const sum = crc32(header);
+  return Buffer.concat([header, Uint8Array.of(sum, sum >> 8), gzipSync(text).subarray(10)]);
+}
+
+test.each([1, 1000])("a gzip header's optional fields are passed over, in chunks of %i", async (size) => {
+  const packed = Buffer.concat(['a', '', 'b'].map(fullGzipMember));
+  expect(await unpacked(gunzip, packed, size)).toEqual({ text: 'ab', faults: [] });
+});
+
+test.each([
+  ['mark', 1, 1],
+  ['method', 2, 1],
+  ['reserved flag', 3, 0x20],
+  ['sum', -8, 1],
+  ['size', -4, 1],
+])('a later gzip member with a wrong %s is damaged', async (_, at, bit) => {
+  const member = gzipSync('');
+  member.subarray(at)[0] ^= bit;
+  const packed = Buffer.concat([gzipSync('a'), member]);
+  expect(await unpacked(gunzip, packed)).toEqual({ text: 'a', faults: ['damaged'] });
+});
+
+test.each([
+  ['a single segment', '\x20\x01\x09\0\0b', 'ab', []],
+  ['no content', '\x20\0\x01\0\0', 'a', []],
+  ['the unused bit', '\x10\0\x09\0\0b', 'ab', []],
+  ['dictionary 0', '\x01\0\0\x09\0\0b', 'ab', []],
+  ['a dictionary', '\x01\0\x07\x09\0\0b', 'a', ['dictionary']],
+  ['a window of 144 MiB', '\0\x89\x09\0\0b', 'a', ['long-window']],
+  ['the reserved bit', '\x08\0\x09\0\0b', 'a', ['damaged']],
+  ['the reserved type of block', '\0\0\x0f\0\0b', 'a', ['damaged']],
+  ['no last block', '\0\0\x08\0\0b', 'ab', ['cut']],
+])('a later zstd frame with %s', async (_, frame, text, faults) => {
+  const packed = Buffer.concat([zstdFrame('a'), Buffer.from(`\x28\xb5\x2f\xfd${frame}`, 'latin1')]);
+  for (const size of [1, 1000]) expect(await unpacked(unzstd, packed, size)).toEqual({ text, faults });
 });
 
 test('LZ4 matches may overlap their own output, and be long', () => {

@@ -7,7 +7,7 @@ export const CHUNK_BYTES = 1 << 20;
 export type Chunks = AsyncIterable<Uint8Array>;
 
 /** What can be wrong with compressed or archived bytes. */
-export type Fault = 'cut' | 'damaged' | 'long-window';
+export type Fault = 'cut' | 'damaged' | 'long-window' | 'dictionary';
 
 /** A file, wherever it is kept. */
 export interface ByteSource {

@@ -34,10 +34,17 @@ const INPUT = 24;
 const OUTPUT = INPUT + BLOCK_BYTES;
 const [IN_POSITION, OUT_POSITION] = [2, 5];
 
-/** The status for a frame that refers back over 128 MiB, which the format allows and its decoders need not. */
-const WINDOW_TOO_LARGE = -16;
+/** By status: what the format allows and this decoder lacks. Its longest window is 128 MiB. */
+const UNSUPPORTED = new Map<number, Fault>([
+  [-16, 'long-window'],
+  [-32, 'dictionary'],
+]);
 
-class LongWindow extends Malformed {}
+class Undecodable extends Malformed {
+  constructor(readonly fault: Fault) {
+    super('zstd data');
+  }
+}
 
 class ZstdStream {
   isInsideFrame = false;
@@ -52,8 +59,7 @@ class ZstdStream {
       this.bytes(INPUT, input.length).set(input);
       this.fields().set([base + INPUT, input.length, 0, base + OUTPUT, BLOCK_BYTES, 0]);
       const status = reference.ZSTD_decompressStream(context, base + OUT_BUFFER, base);
-      if (status === WINDOW_TOO_LARGE) throw new LongWindow();
-      if (status < 0) throw new Malformed('zstd data');
+      if (status < 0) throw new Undecodable(UNSUPPORTED.get(status) ?? 'damaged');
       const fields = this.fields();
       this.isInsideFrame = status > 0;
       at += fields[IN_POSITION];
@@ -101,8 +107,8 @@ export async function* unzstd(packed: Chunks, onFault: (fault: Fault) => void): 
     }
     if (stream.isInsideFrame) onFault('cut');
   } catch (error) {
-    if (!(error instanceof Malformed)) throw error;
-    onFault(error instanceof LongWindow ? 'long-window' : 'damaged');
+    if (!(error instanceof Undecodable)) throw error;
+    onFault(error.fault);
   } finally {
     stream.close();
   }
