@@ -24,5 +24,9 @@ typedef struct {
   int line;
 } AccProfile;
 
+// The width of `device_type` is the vendor's choice. With 64 bits, as Cray's is reported to have, the later
+// fields move and `valid_bytes` is this.
+enum { ACC_WIDE_PROFILE_BYTES = 80 };
+
 typedef void (*AccCallback)(const AccProfile *profile, const void *event, const void *api);
 typedef void (*AccRegister)(int event, AccCallback callback, int action);

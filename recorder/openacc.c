@@ -57,6 +57,10 @@ static bool close_range(const Kind *kind) {
 }
 
 static Source source_of(const AccProfile *profile) {
+  if (profile->valid_bytes == ACC_WIDE_PROFILE_BYTES) {
+    WARN_ONCE("OpenACC's files, functions and lines are in an unknown layout, and were left out.");
+    return (Source){0};
+  }
   if (profile->valid_bytes < (int)(offsetof(AccProfile, line) + sizeof profile->line)) return (Source){0};
   return (Source){narrow(profile->function), narrow(profile->file), profile->line};
 }

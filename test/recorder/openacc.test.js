@@ -59,6 +59,12 @@ describe.skipIf(lacksOpenAcc())('OpenACC', () => {
     expect(new Set(pushes.map(({ color }) => color)).size).toBe(kinds.length);
   });
 
+  test('a runtime with a wider device type gives ranges with no place, and a warning', async () => {
+    const capture = await recordWell([compile('acc-runtime', '-DWIDE_DEVICE'), '+wait', '-wait']);
+    expect(story(capture)).toEqual(['log', 'push wait', 'pop', 'push wait', 'pop']);
+    expect(capture.stderr).toMatch(/unknown layout/);
+  });
+
   test.each([
     ['an inner end', '+update +wait -update +exit_data -exit_data', 'update[wait[]]exit data[]'],
     ['an end before the next start', '+wait +wait -wait', 'wait[]wait[]'],

@@ -1,4 +1,8 @@
 // Plays an OpenACC runtime, for what GCC's never sends without a GPU: `+wait` is a start and `-wait` an end.
+#ifdef WIDE_DEVICE
+#include <openacc.h>
+#define acc_device_t long
+#endif
 #include <acc_prof.h>
 #include <dlfcn.h>
 #include <pthread.h>
@@ -11,9 +15,11 @@
 SAME(ACC_REGISTER, acc_reg);
 SAME_FIELD(AccProfile, event, acc_prof_info, event_type);
 SAME_FIELD(AccProfile, valid_bytes, acc_prof_info, valid_bytes);
+#ifndef WIDE_DEVICE
 SAME_FIELD(AccProfile, file, acc_prof_info, src_file);
 SAME_FIELD(AccProfile, function, acc_prof_info, func_name);
 SAME_FIELD(AccProfile, line, acc_prof_info, line_no);
+#endif
 
 #define KIND(name) {#name, acc_ev_##name##_start, acc_ev_##name##_end}
 static const struct {
@@ -36,7 +42,7 @@ static void *send(void *events) {
     int kind = 0;
     while (strcmp(KINDS[kind].name, *event + 1) != 0) kind++;
     acc_prof_info info = {**event == '+' ? KINDS[kind].start : KINDS[kind].end, sizeof info,
-                          .src_file = "solver.f90", .func_name = "solve", .line_no = 42};
+                          .async_queue = -1, .src_file = "solver.f90", .func_name = "solve", .line_no = 42};
     callbacks[info.event_type](&info, &(acc_event_info){info.event_type}, &(acc_api_info){0});
   }
   return NULL;
