@@ -52,7 +52,7 @@ test('NVTX ranges nest by thread and domain, with names, colours and marks', asy
   expect(trace.span).toEqual({ startNs: 10, endNs: 90 });
 });
 
-test('categories are named within their domain, and payloads are exact', async () => {
+test('categories are named within their machine and domain, and payloads are exact', async () => {
   const payloads = {
     uint64Value: -1n,
     int64Value: -(2n ** 63n),
@@ -67,6 +67,7 @@ test('categories are named within their domain, and payloads are exact', async (
       nvtx('json', 10, 11, { jsonTextId: 0, category: 3 }),
       nvtx('elsewhere', 10, 11, { category: 3, domainId: 1 }),
       nvtx('Loading', 20, null, { eventType: 33, category: 3 }),
+      nvtx('Saving', 20, null, { eventType: 33, category: 3, globalTid: globalTid + (1n << 49n) }),
     ],
   });
   expect(Object.fromEntries(rangesOf(trace).map(({ name, args }) => [name, args.payload]))).toEqual({

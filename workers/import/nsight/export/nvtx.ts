@@ -17,7 +17,7 @@ const PAYLOAD_COLUMNS = [
 function categoryCells(tables: Tables, scan: Scan) {
   const process = tables.processCell(scan, 'globalTid');
   const [domain, category] = [scan.cell('domainId'), scan.cell('category')];
-  return { category, key: () => `${process().pid} ${domain.number(0)} ${category.number()}` };
+  return { category, key: () => `${process().key} ${domain.number(0)} ${category.number()}` };
 }
 
 /** A category may be named after it is first used, so the names are read first. */
