@@ -467,3 +467,10 @@ describe('faults', () => {
     );
   });
 });
+
+test('a value of a plot that is not finite is a gap, with a notice', async () => {
+  const points = [1, Infinity, NaN].map((value, timeNs) => [timeNs, value]);
+  const trace = await open(tracyFile({ plots: [{ name: 'load', points }] }));
+  expect(seriesOf(trace).load.map(([, value]) => value)).toEqual([1, NaN, NaN]);
+  expect(noticesOf(trace)).toHaveProperty('counter-gap', 2);
+});

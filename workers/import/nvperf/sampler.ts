@@ -1,8 +1,9 @@
 // The periodic sampler's CSV: `StartTime, EndTime, Duration`, then a value for each metric over that interval.
 import type { CsvDialect } from '../../bytes/csv.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
-import { COUNTER_GAP, type NoticeText } from '../../trace/notices.ts';
+import type { NoticeText } from '../../trace/notices.ts';
 import { NO_TRACK, type TrackId } from '../../trace/types.ts';
+import { addSample } from '../add-sample.ts';
 import type { Input } from '../format.ts';
 import { SAMPLER_HEADER } from './marks.ts';
 import { readTable, STRAY_LINE, type TableSink, valueIn } from './table.ts';
@@ -60,11 +61,8 @@ class SamplerSink implements TableSink {
     const { builder, tracks } = this;
     const startNs = cells.length <= TIME_COLUMNS + tracks.length ? this.advance(cells, csv) : undefined;
     if (startNs === undefined) return builder.notices.add(STRAY_LINE);
-    for (let i = 0; i < tracks.length; i++) {
-      const value = valueIn(cells[TIME_COLUMNS + i], csv, builder.notices);
-      if (Number.isNaN(value)) builder.notices.add(COUNTER_GAP);
-      builder.sample(tracks[i], startNs, value);
-    }
+    for (let i = 0; i < tracks.length; i++)
+      addSample(builder, tracks[i], startNs, valueIn(cells[TIME_COLUMNS + i], csv, builder.notices));
   }
 
   /** A value holds only until its interval ends. */

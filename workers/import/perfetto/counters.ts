@@ -1,8 +1,9 @@
 import { cached } from '../../cached.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
-import { COUNTER_GAP, type NoticeText } from '../../trace/notices.ts';
+import type { NoticeText } from '../../trace/notices.ts';
+import { addSample } from '../add-sample.ts';
 import type { List, TrackEvent } from './event.ts';
-import type { Layout, Spot } from './layout.ts';
+import type { Layout } from './layout.ts';
 import type { IncrementalState } from './sequence.ts';
 import type { Track } from './tracks.ts';
 
@@ -17,11 +18,6 @@ const UNSCALED_SAMPLE: NoticeText = {
 };
 
 const newTotal = () => ({ sum: 0 });
-
-export function addSample(builder: TraceBuilder, spot: Spot, timeNs: number, value: number): void {
-  if (!Number.isFinite(value)) builder.notices.add(COUNTER_GAP);
-  builder.sample(spot, timeNs, Number.isFinite(value) ? value : NaN);
-}
 
 export class Counters {
   constructor(

@@ -14,8 +14,8 @@ import {
   ON_NEXT,
   ON_OWN,
 } from '../../trace/links.ts';
-import { COUNTER_GAP } from '../../trace/notices.ts';
 import { type Kind, type LabelId, NO_TRACK, type StyleId, type TrackId } from '../../trace/types.ts';
+import { addSample } from '../add-sample.ts';
 import type { RecordSink } from '../json/dialect.ts';
 import { BROKEN_EVENT } from '../json/notices.ts';
 import type { RecordScanner } from '../json/record.ts';
@@ -237,13 +237,8 @@ export class TraceEventSink implements RecordSink<Facts> {
     const start = record.objectAt(field.ARGS);
     if (start === FAILED) return builder.notices.add(BROKEN_EVENT);
     record.text.objectEnd(start, 0, (keyStart, keyEnd, valueStart, valueEnd) => {
-      const value = record.text.number(valueStart, valueEnd);
-      if (!Number.isFinite(value)) builder.notices.add(COUNTER_GAP);
-      builder.sample(
-        this.processTracks.counter(this.tracks.process(), keyStart, keyEnd),
-        timeNs,
-        Number.isFinite(value) ? value : NaN,
-      );
+      const track = this.processTracks.counter(this.tracks.process(), keyStart, keyEnd);
+      addSample(builder, track, timeNs, record.text.number(valueStart, valueEnd));
     });
   }
 

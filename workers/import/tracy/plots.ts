@@ -1,5 +1,6 @@
 import { PLACE } from '../../trace/places.ts';
 import type { TrackTraits } from '../../trace/track-tree.ts';
+import { addSample } from '../add-sample.ts';
 import type { Capture } from './capture.ts';
 
 const CPU_USAGE = 2;
@@ -26,5 +27,5 @@ export function readPlot({ builder, payload, layout, strings, process }: Capture
     ...unit,
   });
   let timeNs = 0;
-  payload.each(() => builder.sample(track, (timeNs = payload.time(timeNs)), payload.f64()));
+  payload.each(() => addSample(builder, track, (timeNs = payload.time(timeNs)), payload.f64()));
 }

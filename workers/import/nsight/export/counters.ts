@@ -1,5 +1,6 @@
 import { cached } from '../../../cached.ts';
 import { NO_TRACK, type TrackId } from '../../../trace/types.ts';
+import { addSample } from '../../add-sample.ts';
 import { memoryKindName } from '../../cuda/gpu-work.ts';
 import type { Tables } from './tables.ts';
 
@@ -79,6 +80,6 @@ export function readGpuMetrics(tables: Tables): void {
   scan.forEachRow(() => {
     const series = cached(seriesByType, type.bigint(), () => new Map<number, Series>());
     const { track, divisor } = cached(series, metric.number(), newSeries);
-    builder.sample(track, time.number(0), unsigned(value.number()) / divisor);
+    addSample(builder, track, time.number(0), unsigned(value.number()) / divisor);
   });
 }
