@@ -1,10 +1,9 @@
 // A call's row: `RESULT = NAME ( ARGUMENT;ARGUMENT /*N consecutive calls*/ )`.
 import type { ArgsWriter } from '../../trace/args.ts';
 import { parameterNames } from './parameters.ts';
-import { unescaped } from './session.ts';
+import { ESCAPE_AT_END, unescaped } from './session.ts';
 
 const WHOLE_NUMBER = /^(?:0|-?[1-9]\d*)$/;
-const ESCAPE_AT_END = /&(?:nbsp|comma|amp|lt|gt|#35|#64)$/;
 const REPEATS = / ?\/\*(\d+) consecutive calls\*\/$/;
 const [QUOTE, SEMICOLON] = [0x22, 0x3b];
 

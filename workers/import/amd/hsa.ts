@@ -69,10 +69,11 @@ export class HsaWork implements DeviceWork {
 
   packets(): Section {
     return {
-      row: (line) =>
-        OTHER_PACKET.test(line)
-          ? (this.unread.note('HSA packets that have no times'), true)
-          : this.kernel(line),
+      row: (line) => {
+        if (!OTHER_PACKET.test(line)) return this.kernel(line);
+        this.unread.note('HSA packets that have no times');
+        return true;
+      },
     };
   }
 

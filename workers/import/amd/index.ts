@@ -5,19 +5,16 @@ import { MARKERS_TITLE, OCCUPANCY_HEADER, VERSION_LINE } from './marks.ts';
 
 const read: Format['read'] = async (input, builder) => (await import('./read.ts')).readAtp(input, builder);
 
-export const amdTrace: Format = {
-  sniff: (head) =>
-    firstLines(head)
-      .slice(0, 10)
-      .some((line) => VERSION_LINE.test(line)),
-  read,
-};
+function hasEarlyLine(head: Uint8Array, pattern: RegExp): boolean {
+  return firstLines(head)
+    .slice(0, 10)
+    .some((line) => pattern.test(line));
+}
+
+export const amdTrace: Format = { sniff: (head) => hasEarlyLine(head, VERSION_LINE), read };
 
 export const amdMarkers: Format = {
-  sniff: (head) =>
-    firstLines(head)
-      .slice(0, 10)
-      .some((line) => MARKERS_TITLE.test(line)),
+  sniff: (head) => hasEarlyLine(head, MARKERS_TITLE),
   joins: { format: amdTrace, endings: ['.amdtperfmarker', '.clperfmarker'] },
   read,
 };

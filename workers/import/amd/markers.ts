@@ -4,9 +4,8 @@ import { UNFINISHED } from '../../trace/builder.ts';
 import type { NoticeText } from '../../trace/notices.ts';
 import { STRAY_END } from '../../trace/pair-edges.ts';
 import type { StyleId, TrackId } from '../../trace/types.ts';
-import type { Section, Session } from './session.ts';
+import { DAMAGED_ROW, DEFAULT_GROUP, type Section, type Session } from './session.ts';
 
-const DEFAULT_GROUP = 'Default';
 const ROW_START = /^cl(?:BeginPerfMarker|EndPerfMarker(?:Ex)?)(?:\s|$)/;
 /** The name may be blank, or hold line ends. Old versions leave spaces in the group. */
 const BEGIN = /^clBeginPerfMarker +(?:([^ ]+) +)?(\d+)(?: +(.*))?$/s;
@@ -43,10 +42,7 @@ export class Markers implements Section {
   /** A line end in a name splits its row, so a row is read once the next begins. */
   private pending = '';
 
-  constructor(
-    private readonly session: Session,
-    private readonly onDamagedRow: () => void,
-  ) {
+  constructor(private readonly session: Session) {
     this.style = session.builder.labels.style({ kind: 'cpu', category: 'user_annotation' });
   }
 
@@ -82,7 +78,8 @@ export class Markers implements Section {
   private readPending(): void {
     const row = this.pending.trimEnd();
     this.pending = '';
-    if (row && !(row.startsWith('clBegin') ? this.begin(row) : this.end(row))) this.onDamagedRow();
+    if (row && !(row.startsWith('clBegin') ? this.begin(row) : this.end(row)))
+      this.session.builder.notices.add(DAMAGED_ROW);
   }
 
   private begin(row: string): boolean {

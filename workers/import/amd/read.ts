@@ -9,7 +9,7 @@ import { OCCUPANCY_HEADER } from './marks.ts';
 import { Occupancy } from './occupancy.ts';
 import { OpenClWork } from './opencl.ts';
 import { readSections, type SectionSink } from './sections.ts';
-import { DAMAGED_ROW, type Section, Session } from './session.ts';
+import { type Section, Session } from './session.ts';
 
 class AtpReader implements SectionSink {
   readonly occupancy: Occupancy;
@@ -26,7 +26,7 @@ class AtpReader implements SectionSink {
     this.hsaWork = new HsaWork(session, this.unread);
     this.openCl = new Calls(session, 'OpenCL', new OpenClWork(session, this.occupancy));
     this.hsa = new Calls(session, 'HSA', this.hsaWork);
-    this.markers = new Markers(session, () => builder.notices.add(DAMAGED_ROW));
+    this.markers = new Markers(session);
   }
 
   /** The command line and the environment never enter the trace. */

@@ -20,6 +20,9 @@ export interface Section {
 
 export type Api = 'OpenCL' | 'HSA';
 
+/** The markers of this group are in the default domain. */
+export const DEFAULT_GROUP = 'Default';
+
 const ESCAPES: Readonly<Record<string, string>> = {
   nbsp: ' ',
   comma: ',',
@@ -29,7 +32,10 @@ const ESCAPES: Readonly<Record<string, string>> = {
   '#35': '#',
   '#64': '@',
 };
-const ESCAPE = /&(nbsp|comma|amp|lt|gt|#35|#64);/g;
+const ESCAPE_NAMES = Object.keys(ESCAPES).join('|');
+const ESCAPE = new RegExp(`&(${ESCAPE_NAMES});`, 'g');
+/** One that lacks only its semicolon. */
+export const ESCAPE_AT_END = new RegExp(`&(?:${ESCAPE_NAMES})$`);
 
 export function unescaped(text: string): string {
   return text.includes('&') ? text.replace(ESCAPE, (_, name: string) => ESCAPES[name]) : text;
@@ -74,9 +80,8 @@ export class Session {
     return this.builder.tracks.child(this.thread(thread), api, traits);
   }
 
-  /** The group `Default` is the default domain. */
   markersTrack(thread: string, group: string): TrackId {
-    const domain = group === 'Default' ? '' : group;
+    const domain = group === DEFAULT_GROUP ? '' : group;
     return this.builder.tracks.child(this.thread(thread), `markers ${domain}`, {
       content: 'ranges',
       role: 'domain',

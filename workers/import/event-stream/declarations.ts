@@ -1,4 +1,5 @@
 // The rare records, which name and set up things. Slices pass them on whole, and they take effect at the end.
+import { cached } from '../../cached.ts';
 import { Refusal } from '../../refusal.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import { type Calibration, type GpuContext, resolveGpuQueries } from '../../trace/gpu-queries.ts';
@@ -18,6 +19,16 @@ const MODES = new Map<string, readonly PauseMode[]>([
   ['counters', ['counters']],
   ['all', ['trace', 'counters']],
 ]);
+
+export const DECLARATION_KINDS = [
+  'rangescope',
+  'process',
+  'thread',
+  'stop',
+  'resume',
+  'gpuContext',
+  'gpuCalibrate',
+];
 
 /** A record's values as text, with `name` as a reference where it is one. */
 export type Declaration = Readonly<Partial<Record<string, string>>>;
@@ -92,7 +103,7 @@ class Declarations {
     name,
     api,
   }: Declaration): void {
-    const { builder, calibrations } = this;
+    const { builder } = this;
     const reading = { cpuNs: this.ns(cpu), ticks: low53Bits(gpu), timeNs: this.ns(t) };
     const periodNs = Number(period);
     const isSound =
@@ -100,11 +111,12 @@ class Declarations {
       (ev === 'gpuCalibrate' || periodNs > 0);
     if (!isSound) return builder.notices.add(BROKEN_EVENT);
     const key = builder.keys.internText(context, scopeKey(builder, 'context', pid));
-    if (!calibrations.has(key)) calibrations.set(key, []);
+    const calibrations = cached(this.calibrations, key, (): Calibration[] => []);
     if (ev === 'gpuCalibrate') {
-      calibrations
-        .get(key)!
-        .push({ ...reading, previousCpuNs: previousCpu === undefined ? undefined : this.ns(previousCpu) });
+      calibrations.push({
+        ...reading,
+        previousCpuNs: previousCpu === undefined ? undefined : this.ns(previousCpu),
+      });
       return;
     }
     const queue = gpuQueueTrack(
@@ -114,7 +126,7 @@ class Declarations {
       name || `GPU context ${context}`,
       api,
     );
-    this.contexts.set(key, { ...reading, queue, periodNs, calibrations: calibrations.get(key)! });
+    this.contexts.set(key, { ...reading, queue, periodNs, calibrations });
   }
 }
 

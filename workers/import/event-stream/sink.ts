@@ -11,7 +11,7 @@ import { BROKEN_EVENT } from '../json/notices.ts';
 import type { RecordScanner } from '../json/record.ts';
 import { NANOSECONDS } from '../json/time.ts';
 import { Attributes, wholeNumberIn } from './attributes.ts';
-import { checkVersion, type Facts, low53Bits } from './declarations.ts';
+import { checkVersion, DECLARATION_KINDS, type Facts, low53Bits } from './declarations.ts';
 import { FIELD } from './fields.ts';
 import type { Defined } from './references.ts';
 import { Scopes } from './scopes.ts';
@@ -182,11 +182,9 @@ export class EventStreamSink implements RecordSink<Facts> {
       found.texts.set(attributes.reference('string', FIELD.id), record.textOf(FIELD.text));
     else if (kind === 'domain') this.define('Domain', FIELD.domain);
     else if (kind === 'category') this.define('Category', FIELD.domain, FIELD.category);
-    else if (
-      !['rangescope', 'process', 'thread', 'stop', 'resume', 'gpuContext', 'gpuCalibrate'].includes(kind)
-    )
-      return false;
-    else found.declarations.push({ ...this.members(), name: attributes.text(FIELD.name) });
+    else if (DECLARATION_KINDS.includes(kind))
+      found.declarations.push({ ...this.members(), name: attributes.text(FIELD.name) });
+    else return false;
     return true;
   }
 

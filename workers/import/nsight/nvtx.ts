@@ -1,4 +1,3 @@
-import { UNFINISHED } from '../../trace/builder.ts';
 import type { NameId } from '../../trace/labels.ts';
 import { UNFINISHED_RANGE } from '../../trace/settle.ts';
 import type { ArgsRef, LabelId, TrackId } from '../../trace/types.ts';
@@ -111,13 +110,7 @@ export class NvtxEvents {
       this.lastEndNs = endNs;
       this.lastToEnd.push({ track, startNs, label, args });
     } else {
-      this.session.builder.range(
-        track,
-        startNs,
-        Number.isNaN(endNs) ? UNFINISHED : endNs - startNs,
-        label,
-        args,
-      );
+      this.session.builder.range(track, startNs, endNs - startNs, label, args);
     }
   }
 

@@ -37,6 +37,8 @@ const EMPTY_OF_OLD_TYPE = ['null', '{}', '[]'];
 
 const MAX_DEPTH = 64;
 
+export const OWN_TYPES = "arguments in a program's own protobuf types";
+
 function collection(members: readonly string[], items: readonly string[]): string | undefined {
   if (members.length > 0) return `{${members.join(', ')}}`;
   return items.length > 0 ? `[${items.join(', ')}]` : undefined;
@@ -146,7 +148,7 @@ export class Annotations {
       else if (tag === TEXT_IID) json = this.args.segments.text(this.internedText(field, state));
       else if (tag === OLD_NESTED) json = this.oldNested(field, depth + 1);
       else if (tag === JSON_TEXT) json = checkedJson(field, depth);
-      else if (tag === PROTO) this.unread.note("arguments in a program's own protobuf types");
+      else if (tag === PROTO) this.unread.note(OWN_TYPES);
       else if (tag === ITEM) items.push(this.member(field, state, depth + 1).json);
       else if (tag === MEMBER) {
         const member = this.member(field, state, depth + 1);

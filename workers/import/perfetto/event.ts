@@ -6,7 +6,7 @@ import type { NameId } from '../../trace/labels.ts';
 import type { KeyId } from '../../trace/links.ts';
 import type { Unread } from '../../trace/notices.ts';
 import type { Severity, SourceLocation } from '../../trace/types.ts';
-import { Annotations } from './annotations.ts';
+import { Annotations, OWN_TYPES } from './annotations.ts';
 import { type Iid, iidIn, IncrementalState, type Interned } from './sequence.ts';
 import type { Texts } from './texts.ts';
 import type { Track, Tracks } from './tracks.ts';
@@ -193,7 +193,7 @@ export class TrackEvent {
   private takeOther(tag: number): void {
     const unpacked = UNPACKED_TAGS.get(tag);
     if (unpacked) this.fields.forEachValue(tag, unpacked, () => this.take(unpacked));
-    else this.unread.note(UNREAD_FIELDS.get(tag >>> 3) ?? "arguments in a program's own protobuf types");
+    else this.unread.note(UNREAD_FIELDS.get(tag >>> 3) ?? OWN_TYPES);
   }
 
   private nameIn(table: Interned<NameId>, iid: Iid): NameId {

@@ -64,7 +64,7 @@ export class Texts {
     return args.segments.intern(this.quotedView, 0, length, 0);
   }
 
-  location({ bytes, view, start, end }: Pick<Fields, 'bytes' | 'view' | 'start' | 'end'>): SourceLocation {
+  location({ bytes, view, start, end }: Fields): SourceLocation {
     return (this.locations[this.met.intern(view, start, end, 0)] ??= locationIn(
       this.message.read(bytes, start, end),
     ));

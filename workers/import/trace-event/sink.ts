@@ -90,7 +90,7 @@ export class TraceEventSink implements RecordSink<Facts> {
       case 'f':
         return this.flowPoint(
           timeNs,
-          FLOW_END | (record.firstByte(field.BINDING_POINT) === 0x65 ? ON_ENCLOSING : ON_NEXT),
+          FLOW_END | (LETTERS[record.firstByte(field.BINDING_POINT)] === 'e' ? ON_ENCLOSING : ON_NEXT),
         );
       case 'C':
         return this.counterSamples(timeNs);
