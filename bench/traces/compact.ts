@@ -1,7 +1,7 @@
 import { Random } from './random.ts';
 import { earliest, timestamp, TraceWriter } from './writer.ts';
 
-const STEMS = 'gemm attn norm copy load sync step mlp fft halo pack sort'.split(' ');
+export const STEMS = 'gemm attn norm copy load sync step mlp fft halo pack sort'.split(' ');
 export const NAMES = Array.from({ length: 8 }, (_, i) => STEMS.map((stem) => stem + i)).flat();
 
 type WriteEdge = (phase: 'B' | 'E', name: string, tid: number, timeNs: number) => void;

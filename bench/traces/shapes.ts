@@ -1,8 +1,8 @@
 // Captures that are extreme in one way each. `scale` multiplies whatever makes them so.
+import { STEMS } from './compact.ts';
 import { Random } from './random.ts';
 import { microseconds, timestamp, TraceWriter } from './writer.ts';
 
-const STEMS = 'gemm attn norm copy load sync step mlp fft halo pack sort'.split(' ');
 const MILLION = 1_000_000;
 
 export type WriteShape = (path: string, scale: number) => void;

@@ -11,7 +11,7 @@ import { fileNameIn } from '../../workers/bytes/url.ts';
 import { unzstd } from '../../workers/bytes/zstd.ts';
 import { CountedKeys } from '../../workers/trace/counted-keys.ts';
 import { zstdFrame } from '../support/archives.js';
-import { protobuf } from '../support/nsight.js';
+import { protobuf } from '../support/protobuf.js';
 
 test('a byte table gives equal ids to equal entries, and only to those', () => {
   fc.assert(

@@ -2,7 +2,7 @@ import { deflateSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { perfetto } from '../../workers/import/perfetto/index.ts';
-import { protobuf } from '../support/nsight.js';
+import { protobuf } from '../support/protobuf.js';
 import {
   arrowsOf,
   byName,

@@ -415,7 +415,8 @@ describe('faults', () => {
   test.each([{}, { isZstd: true }, { streams: 2 }, { isZstd: true, streams: 4 }])(
     'a cut keeps the whole blocks before it: %j',
     async (packing) => {
-      const trace = await open(packed(long, packing).subarray(0, 140_000));
+      const twoBlocks = packed(long.subarray(0, 2 * 65_536), packing);
+      const trace = await open(packed(long, packing).subarray(0, twoBlocks.length + 100));
       const whole = Math.floor((2 * 65_536 - long.indexOf(Buffer.from([0x40, 0x1f, 0, 0])) - 4) / 26);
       const finished = rangesOf(trace).filter(({ flaw }) => !flaw);
       expect(finished.map(({ startNs, durNs }) => [startNs, durNs])).toEqual(

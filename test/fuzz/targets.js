@@ -8,8 +8,9 @@ import { Malformed } from '../../workers/bytes/malformed.ts';
 import { encodePrefix, PREFIX_BYTES } from '../../workers/saved/head.ts';
 import { previewOf } from '../../workers/saved/preview.ts';
 import { tar, zip, zstdFrame } from '../support/archives.js';
-import { makeReport, protobuf } from '../support/nsight.js';
+import { makeReport } from '../support/nsight.js';
 import { pftrace } from '../support/pftrace.js';
+import { protobuf } from '../support/protobuf.js';
 import {
   EXPORT_TABLES,
   NVPROF_TABLES,

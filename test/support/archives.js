@@ -1,10 +1,6 @@
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from '@zip.js/zip.js';
 import { packTar } from 'modern-tar';
-
-function bytesOf(content) {
-  if (content instanceof Uint8Array) return new Uint8Array(content);
-  return new TextEncoder().encode(typeof content === 'string' ? content : JSON.stringify(content));
-}
+import { bytesOf } from './bytes.js';
 
 export async function zip(members, options) {
   const writer = new ZipWriter(new Uint8ArrayWriter(), { useWebWorkers: false, ...options });
@@ -22,15 +18,21 @@ export function tar(members) {
   );
 }
 
+/** The mark and header of a frame that states no size and has no sum. */
+export const ZSTD_START = Buffer.of(0x28, 0xb5, 0x2f, 0xfd, 0, 0x58);
+
+/** A block stored as it is or, with `repeats`, one that is a run of its single byte. */
+export function zstdBlock(content, { repeats, isLast = false } = {}) {
+  const header = Buffer.alloc(3);
+  header.writeUIntLE((repeats ?? content.length) * 8 + (repeats ? 2 : 0) + Number(isLast), 0, 3);
+  return Buffer.concat([header, Buffer.from(content, 'latin1')]);
+}
+
 /** One frame of blocks that are stored as they are. */
 export function zstdFrame(content, blockBytes = 1000) {
   const bytes = bytesOf(content);
-  const pieces = [Buffer.from([0x28, 0xb5, 0x2f, 0xfd, 0, 0x58])];
-  for (let at = 0; at < bytes.length; at += blockBytes) {
-    const block = bytes.subarray(at, at + blockBytes);
-    const header = Buffer.alloc(3);
-    header.writeUIntLE(block.length * 8 + Number(at + blockBytes >= bytes.length), 0, 3);
-    pieces.push(header, block);
-  }
+  const pieces = [ZSTD_START];
+  for (let at = 0; at < bytes.length; at += blockBytes)
+    pieces.push(zstdBlock(bytes.subarray(at, at + blockBytes), { isLast: at + blockBytes >= bytes.length }));
   return Buffer.concat(pieces);
 }

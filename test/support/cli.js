@@ -4,6 +4,7 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
+import { bytesOf } from './bytes.js';
 
 export const CLI = resolve('dist/cli/main.js');
 
@@ -63,10 +64,7 @@ export function scratchFolder() {
     write(name, content) {
       const file = join(path, name);
       mkdirSync(dirname(file), { recursive: true });
-      writeFileSync(
-        file,
-        typeof content === 'string' || content instanceof Uint8Array ? content : JSON.stringify(content),
-      );
+      writeFileSync(file, bytesOf(content));
       return file;
     },
     remove: () => rmSync(path, { recursive: true, force: true }),

@@ -1,22 +1,15 @@
 // Small files that would take hours, or all of memory, if they were taken at their word.
 import { deflateSync, gunzipSync, gzipSync } from 'node:zlib';
 import { encodePrefix, PREFIX_BYTES } from '../../workers/saved/head.ts';
-import { tar, zip } from './archives.js';
-import { protobuf, varint } from './nsight.js';
+import { tar, zip, ZSTD_START, zstdBlock } from './archives.js';
 import { pftrace } from './pftrace.js';
+import { protobuf, varint } from './protobuf.js';
 import { SAMPLES, smallDatabase } from './samples.js';
 import { EVERYTHING, payloadOf, packed, u64 } from './tracy.js';
 
 const HUGE = 2n ** 60n;
 const bytes = (...parts) => Buffer.concat(parts.map((part) => Buffer.from(part, 'latin1')));
 const repeated = (part, count) => Buffer.alloc(part.length * count, part);
-const ZSTD_START = '\x28\xb5\x2f\xfd\0\x58';
-
-function zstdBlock(type, length, content) {
-  const header = Buffer.alloc(3);
-  header.writeUIntLE(length * 8 + type * 2, 0, 3);
-  return bytes(header, content);
-}
 
 /** `start`, then `filler` for so many gibibytes. */
 export function gzipBomb(start, filler, gibibytes = 4) {
@@ -24,8 +17,8 @@ export function gzipBomb(start, filler, gibibytes = 4) {
 }
 
 export function zstdBomb(start, filler, gibibytes = 4) {
-  const run = zstdBlock(1, 128 << 10, filler);
-  return bytes(ZSTD_START, zstdBlock(0, start.length, start), repeated(run, gibibytes * 8192));
+  const run = zstdBlock(filler, { repeats: 128 << 10 });
+  return bytes(ZSTD_START, zstdBlock(start), repeated(run, gibibytes * 8192));
 }
 
 /** Lists more strings than it will ever get to the end of, and all of them empty. */
@@ -35,8 +28,8 @@ export function tracyBomb() {
   const first = Buffer.alloc(65536);
   bytes(payload.subarray(0, lastList), u64(2 ** 39)).copy(first);
   const sized = (block) => bytes(u64(block.length).subarray(0, 4), block);
-  const zeros = repeated(sized(zstdBlock(1, 65536, '\0')), 100_000);
-  return bytes('tZst', sized(bytes(ZSTD_START, zstdBlock(0, 65536, first))), zeros);
+  const zeros = repeated(sized(zstdBlock('\0', { repeats: 65536 })), 100_000);
+  return bytes('tZst', sized(bytes(ZSTD_START, zstdBlock(first))), zeros);
 }
 
 export function perfettoBomb(field) {
@@ -66,7 +59,7 @@ export const HUGE_LENGTHS = {
     return packed(payload);
   },
   saved: () => savedWith(({ blocks }) => (blocks.labels.raw = Number(HUGE))),
-  zstd: () => bytes('\x28\xb5\x2f\xfd\xe0', u64(HUGE), zstdBlock(0, 2, '[]')),
+  zstd: () => bytes('\x28\xb5\x2f\xfd\xe0', u64(HUGE), zstdBlock('[]')),
   async zip() {
     const archive = Buffer.from(await zip({ a: '[]' }, { zip64: true, extendedTimestamp: false }));
     const extra = archive.indexOf('\x01\0', archive.indexOf('PK\x01\x02') + 46);

@@ -1,5 +1,7 @@
 // Makes small Nsight Systems exports and reports.
 import initSqlite from '@sqlite.org/sqlite-wasm';
+import { lz4Block } from '../../bench/traces/binary.ts';
+import { prefixed, protobuf, varint } from './protobuf.js';
 
 /** With hardware and VM ids, so that it is past 2^53. */
 export function globalId(pid, tid = 0) {
@@ -31,43 +33,6 @@ export async function makeDatabase(tables, sql = '', pageBytes = 8192) {
 
 export function makeExport(strings, tables, sql) {
   return makeDatabase({ StringIds: strings.map((value, id) => ({ id, value })), ...tables }, sql);
-}
-
-export function varint(value) {
-  const bytes = [];
-  let rest = BigInt.asUintN(64, BigInt(value));
-  for (; rest > 127n; rest >>= 7n) bytes.push(Number(rest & 127n) | 128);
-  return Buffer.from([...bytes, Number(rest)]);
-}
-
-const prefixed = (bytes) => Buffer.concat([varint(bytes.length), bytes]);
-
-/** Encodes `{ field: value }`, where a value is a number, a string, bytes, a message, or a list of those. A typed array of one 64-bit number has a fixed width. */
-export function protobuf(message) {
-  const field = (number, value) => {
-    if (typeof value === 'number' || typeof value === 'bigint') return [varint(number * 8), varint(value)];
-    if (value instanceof Float64Array || value instanceof BigUint64Array)
-      return [varint(number * 8 + 1), Buffer.from(value.buffer)];
-    return [
-      varint(number * 8 + 2),
-      prefixed(
-        typeof value === 'string' || value instanceof Uint8Array ? Buffer.from(value) : protobuf(value),
-      ),
-    ];
-  };
-  return Buffer.concat(
-    Object.entries(message).flatMap(([number, values]) =>
-      [values].flat().flatMap((value) => field(number, value)),
-    ),
-  );
-}
-
-/** An LZ4 block of nothing but literals. */
-function lz4Block(raw) {
-  const extra = raw.length - 15;
-  const head =
-    extra < 0 ? [raw.length << 4] : [0xf0, ...Array(Math.floor(extra / 255)).fill(255), extra % 255];
-  return Buffer.concat([Buffer.from(head), raw]);
 }
 
 function packedFrame(message) {

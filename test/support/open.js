@@ -3,11 +3,7 @@ import { helperApi } from '../../workers/helper.ts';
 import { loadTrace } from '../../workers/load.ts';
 import { placementOf } from '../../workers/query/locate.ts';
 import { selfTimeOf } from '../../workers/query/self-time.ts';
-
-function toBytes(content) {
-  if (content instanceof Uint8Array) return new Uint8Array(content);
-  return new TextEncoder().encode(typeof content === 'string' ? content : JSON.stringify(content));
-}
+import { bytesOf } from './bytes.js';
 
 /** Opens `[name, content]` pairs. Helpers run in this thread, their results cloned. */
 export function openNamed(entries, { chunkBytes, sliceBytes, memoryBytes = Infinity, within } = {}) {
@@ -21,7 +17,7 @@ export function openNamed(entries, { chunkBytes, sliceBytes, memoryBytes = Infin
   };
   const spool = (chunks) => firstBytes(chunks, Infinity);
   const host = { open: source, spool, cores: 3, memoryBytes, startHelper: () => helper };
-  const files = entries.map(([name, content]) => ({ name, location: toBytes(content) }));
+  const files = entries.map(([name, content]) => ({ name, location: bytesOf(content) }));
   return loadTrace(files, host, { sliceBytes, within });
 }
 

@@ -1,21 +1,16 @@
 // Opens files in the real Perfetto UI, and asks its trace processor what it made of them.
-import { once } from 'node:events';
-import { serve } from '@hono/node-server';
-import { serveStatic } from '@hono/node-server/serve-static';
-import { Hono } from 'hono';
 import { PERFETTO_V47 } from '../../bench/viewers.ts';
+import { staticHost } from './page.js';
 
 export const PERFETTO_UI = process.env.PERFETTO_UI;
 export const NO_PERFETTO = 'Skipping the tests in Perfetto: set PERFETTO_UI to the folder of its v47 site.';
 
 export async function servePerfetto() {
   // Perfetto opens this stream when it is served from loopback; 204 tells it not to try again.
-  const app = new Hono()
-    .get('/live_reload', (c) => c.body(null, 204))
-    .get('*', serveStatic({ root: PERFETTO_UI }));
-  const server = serve({ fetch: app.fetch, hostname: '127.0.0.1', port: 0 });
-  await once(server, 'listening');
-  return { origin: `http://127.0.0.1:${server.address().port}`, stop: () => server.close() };
+  const { url, stop } = await staticHost(PERFETTO_UI, (c, next) =>
+    c.req.path === '/live_reload' ? c.body(null, 204) : next(),
+  );
+  return { origin: url, stop };
 }
 
 /** Returns a function from SQL to rows, each a list. Whole numbers come as text, so that none is rounded. */

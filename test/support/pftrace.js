@@ -1,5 +1,5 @@
 // Makes small Perfetto traces. The numbers are the fields of Perfetto's protos.
-import { protobuf } from './nsight.js';
+import { protobuf } from './protobuf.js';
 
 export const double = (value) => Float64Array.of(value);
 export const fixed = (value) => BigUint64Array.of(BigInt(value));

@@ -1,4 +1,7 @@
 // Writes small Tracy captures, in the layout of any version.
+import { lz4Block } from '../../bench/traces/binary.ts';
+import { ZSTD_START, zstdBlock } from './archives.js';
+
 const BLOCK_BYTES = 65536;
 
 function field(bytes, set, convert = Number) {
@@ -212,23 +215,13 @@ export function payloadOf(version, capture) {
   return join([before, tables, after]);
 }
 
-function lz4Literals(block) {
-  if (block.length < 15) return [u8(block.length << 4), block];
-  const more = block.length - 15;
-  return [u8(0xf0), new Uint8Array(Math.floor(more / 255)).fill(255), u8(more % 255), block];
-}
-
-function zstdRaw(block, isFirst) {
-  return [isFirst && [u32(0xfd2fb528), u8(0), u8(7 << 3)], u24(block.length << 3), block];
-}
-
-/** Frames a payload without compressing it. Without `streams`, it has the mark used before Tracy 0.11. */
+/** Frames a payload. Without `streams`, it has the mark used before Tracy 0.11. */
 export function packed(payload, { isZstd = false, streams } = {}) {
   const oldMark = isZstd ? 'tZst' : 'tlZ\x04';
   const parts = [Buffer.from(streams ? 'tr\xfdP' : oldMark, 'latin1'), streams && [u8(isZstd), u8(streams)]];
   for (let i = 0; i * BLOCK_BYTES < payload.length; i++) {
     const block = payload.subarray(i * BLOCK_BYTES, (i + 1) * BLOCK_BYTES);
-    const data = join(isZstd ? zstdRaw(block, i < (streams ?? 1)) : lz4Literals(block));
+    const data = isZstd ? join([i < (streams ?? 1) && ZSTD_START, zstdBlock(block)]) : lz4Block(block);
     parts.push(u32(data.length), data);
   }
   return join(parts);
