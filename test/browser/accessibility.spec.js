@@ -3,7 +3,7 @@ import { expect } from '@playwright/test';
 import { leastDifference } from '../support/colour-vision.js';
 import { gpuOp } from '../support/gpu.js';
 import { test } from '../support/page.js';
-import { forEveryTab } from '../support/page-samples.js';
+import { forEveryTab } from '../support/samples.js';
 
 /** In CIEDE2000: about six times what is just noticeable. */
 const APART = 12;

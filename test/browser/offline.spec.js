@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { expect } from '@playwright/test';
 import { X } from '../support/open.js';
 import { staticHost, test } from '../support/page.js';
-import { EACH_FORMAT } from '../support/page-samples.js';
+import { EACH_FORMAT } from '../support/samples.js';
 
 test.use({ serviceWorkers: 'allow' });
 

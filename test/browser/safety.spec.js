@@ -5,7 +5,7 @@ import { expect } from '@playwright/test';
 import { run } from '../support/cli.js';
 import { X } from '../support/open.js';
 import { staticHost, test } from '../support/page.js';
-import { EACH_FORMAT, forEveryTab } from '../support/page-samples.js';
+import { EACH_FORMAT, forEveryTab } from '../support/samples.js';
 
 const MARKUP = `<img src=x onerror="throw 1"></script>'`;
 

@@ -1,11 +1,15 @@
-// A small, whole file of each format, with something of most things that the format can hold.
+// Small, whole files of each format.
 import { readFileSync } from 'node:fs';
-import { startExport } from '../../workers/export/export.ts';
+import { gzipSync } from 'node:zlib';
 import * as amd from './amd.js';
-import { globalId, makeDatabase, makeReport } from './nsight.js';
+import { tar, zip, zstdFrame } from './archives.js';
+import { exportedBytes } from './exports.js';
+import { RANKS } from './gpu.js';
+import { globalId, makeDatabase, makeExport, makeReport } from './nsight.js';
 import { event, open, X } from './open.js';
 import * as pf from './pftrace.js';
 import { savedBytes } from './saved.js';
+import { record, streamOf } from './stream.js';
 import { EVERYTHING, tracyFile } from './tracy.js';
 
 const CUPTI = 'CUPTI_ACTIVITY_KIND_';
@@ -230,9 +234,10 @@ export const smallDatabase = (tables) => makeDatabase(tables, '', 512);
 
 const streamed = await open(STREAM);
 
+/** Each has something of most things that its format can hold. */
 export const SAMPLES = {
   ...Object.fromEntries(Object.entries(TEXTS).map(([name, text]) => [name, Buffer.from(text)])),
-  exported: Buffer.concat([...(await startExport(streamed, '.json', {})).chunks]),
+  exported: await exportedBytes(streamed, '.json'),
   report: makeReport(REPORT),
   nsightExport: Buffer.from(await smallDatabase(EXPORT_TABLES)),
   nvprof: Buffer.from(await smallDatabase(NVPROF_TABLES)),
@@ -241,3 +246,54 @@ export const SAMPLES = {
   tracyZstd: readFileSync('test/fixtures/tracy/renderer-0.13.1.tracy'),
   saved: Buffer.from(await savedBytes(streamed)),
 };
+
+const ONE_RANGE = JSON.stringify([X('step', 0, 10)]);
+
+/** A file for each reader that the page fetches on demand. Each holds one range, whose name has `step` in it. */
+export const EACH_FORMAT = {
+  gzip: () => gzipSync(ONE_RANGE),
+  zstd: () => zstdFrame(ONE_RANGE),
+  zip: () => zip({ 'trace.json': ONE_RANGE }),
+  tar: () => tar({ 'trace.json': ONE_RANGE }),
+  export: () =>
+    makeExport([], { NVTX_EVENTS: [{ text: 'step', start: 0, end: 50, eventType: 59, globalTid }] }),
+  report: () =>
+    makeReport({
+      strings: [],
+      batches: [[{ 1: 59, 102: { 1: 59, 2: 0, 10: 50, 7: 'step', 9: globalTid } }]],
+    }),
+  nvprof: () =>
+    makeDatabase({
+      StringTable: [{ _id_: 1, value: '_Z4stepv' }],
+      [`${CUPTI}CONCURRENT_KERNEL`]: [work(1, { name: 1 })],
+    }),
+  tracy: () =>
+    tracyFile({ threads: [{ tid: 1, zones: [{ name: 'step', start: 1, end: 9 }] }] }, { isZstd: true }),
+  perfetto: () => pf.pftrace(pf.APP, pf.slice('step', 1, 9)),
+  amd: () => amd.atp(amd.markers({ 1: [amd.begin('step', 1), amd.end(9)] })),
+  stream: () => streamOf([record('begin', 1, { name: 'step' }), record('end', 9)]),
+};
+
+/** Files that, opened together, give every tab something to show, with `name` wherever a capture can put text. */
+export function forEveryTab(name) {
+  const lock = (tid, t, op) => record('lock', t, { tid, id: 1, op });
+  const atUs = RANKS[0][0].ts;
+  const ranks = RANKS.map((events, rank) => [
+    ...events.map((one) => ({ ...one, name: `${one.name} ${name}` })),
+    X(name, atUs, 900_000, { cat: name, args: { [name]: name, file: name, line: 1 } }),
+    event('M', 'thread_name', 0, { args: { name: `${name} ${rank}` } }),
+    event('C', name, atUs, { args: { value: 3 } }),
+  ]);
+  const stream = streamOf([
+    ...[0, 100, 200, 300, 800].map((t) => record('frame', t, { name })),
+    record('begin', 0, { name, mask: 2 }),
+    record('end', 250, { mask: 2 }),
+    record('end', 260),
+    record('lockCreate', 0, { id: 1, name }),
+    ...[lock(2, 300, 3), lock(1, 350, 0), lock(2, 550, 2), lock(1, 560, 1), lock(1, 580, 2)],
+    record('alloc', 10, { id: '0xa0', size: 2048 }),
+    record('log', 400, { text: name, severity: 'error' }),
+  ]);
+  const metrics = `"Range Name","gpu__time_duration.sum",\n"${name.replaceAll('"', '""')}",8e+06, \n`;
+  return [...ranks, stream, metrics];
+}
