@@ -7,10 +7,10 @@ export const NO_PERFETTO = 'Skipping the tests in Perfetto: set PERFETTO_UI to t
 
 export async function servePerfetto() {
   // Perfetto opens this stream when it is served from loopback; 204 tells it not to try again.
-  const { url, stop } = await staticHost(PERFETTO_UI, (c, next) =>
+  const host = await staticHost(PERFETTO_UI, (c, next) =>
     c.req.path === '/live_reload' ? c.body(null, 204) : next(),
   );
-  return { origin: url, stop };
+  return { origin: host.url, stop: () => host.stop() };
 }
 
 /** Returns a function from SQL to rows, each a list. Whole numbers come as text, so that none is rounded. */
