@@ -8,7 +8,7 @@ import { writeCompact } from '../../bench/traces/compact.ts';
 import { run, scratchFolder, startViewer } from '../support/cli.js';
 import { X } from '../support/open.js';
 import { staticHost } from '../support/page.js';
-import { EACH_FORMAT } from '../support/page-samples.js';
+import { EACH_FORMAT } from '../support/samples.js';
 
 const FIREFOX =
   process.env.FIREFOX ??

@@ -415,7 +415,8 @@ describe('faults', () => {
   test.each([{}, { isZstd: true }, { streams: 2 }, { isZstd: true, streams: 4 }])(
     'a cut keeps the whole blocks before it: %j',
     async (packing) => {
-      const trace = await open(packed(long, packing).subarray(0, 140_000));
+      const twoBlocks = packed(long.subarray(0, 2 * 65_536), packing);
+      const trace = await open(packed(long, packing).subarray(0, twoBlocks.length + 100));
       const whole = Math.floor((2 * 65_536 - long.indexOf(Buffer.from([0x40, 0x1f, 0, 0])) - 4) / 26);
       const finished = rangesOf(trace).filter(({ flaw }) => !flaw);
       expect(finished.map(({ startNs, durNs }) => [startNs, durNs])).toEqual(
@@ -466,4 +467,11 @@ describe('faults', () => {
       /other than LZ4 and zstd/,
     );
   });
+});
+
+test('a value of a plot that is not finite is a gap, with a notice', async () => {
+  const points = [1, Infinity, NaN].map((value, timeNs) => [timeNs, value]);
+  const trace = await open(tracyFile({ plots: [{ name: 'load', points }] }));
+  expect(seriesOf(trace).load.map(([, value]) => value)).toEqual([1, NaN, NaN]);
+  expect(noticesOf(trace)).toHaveProperty('counter-gap', 2);
 });
