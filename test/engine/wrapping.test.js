@@ -42,6 +42,13 @@ describe('zstd', () => {
     await expect(open(windowOf(28))).rejects.toThrow(/window of over 128 MiB.*zstd -d --long=31/);
   });
 
+  test('a frame that needs a dictionary says so, wherever it comes', async () => {
+    const frame = Buffer.from('\x28\xb5\x2f\xfd\x01\0\x07\x09\0\0b', 'latin1');
+    await expect(open(frame)).rejects.toThrow(/needs a dictionary/);
+    const { notices } = await open(Buffer.concat([zstdFrame(JSON.stringify([X('a', 0, 1)])), frame]));
+    expect(notices).toMatchObject([{ message: expect.stringMatching(/^The rest .* needs a dictionary/) }]);
+  });
+
   test.skipIf(!hasZstd)(
     "the zstd program's files open, and their sums are checked (needs zstd)",
     async () => {

@@ -52,8 +52,16 @@ export interface Flaw {
   readonly fault: Fault;
 }
 
+/** Sound data, which our decoder cannot read. */
+const BEYOND_DECODER: Partial<Record<Fault, string>> = {
+  'long-window': 'needs a window of over 128 MiB. Unpack it with `zstd -d --long=31`, then open it again.',
+  dictionary: 'needs a dictionary. Unpack it with `zstd -d -D DICTIONARY`, then open it again.',
+};
+
 export function noticeOf({ layer, fault }: Flaw): NoticeText {
   if (fault === 'cut') return CUT_SHORT;
+  if (BEYOND_DECODER[fault])
+    return { code: `unread-${layer}`, message: `The rest of the ${layer} data ${BEYOND_DECODER[fault]}` };
   return {
     code: `damaged-${layer}`,
     message: `The ${layer} data is damaged. What it unpacked to is shown, and may be incomplete or wrong.`,
@@ -61,8 +69,7 @@ export function noticeOf({ layer, fault }: Flaw): NoticeText {
 }
 
 function whyNothingCameOf({ layer, fault }: Flaw): string {
-  if (fault === 'long-window')
-    return 'Its zstd data needs a window of over 128 MiB. Unpack it with `zstd -d --long=31`, then open it again.';
+  if (BEYOND_DECODER[fault]) return `Its ${layer} data ${BEYOND_DECODER[fault]}`;
   const state = fault === 'cut' ? 'cut short' : 'damaged';
   return `Its ${layer} data is ${state} before the first event. Copy or capture it again.`;
 }

@@ -8,7 +8,7 @@ import { addPauses, type PauseSwitch } from '../../trace/pauses.ts';
 import { gpuQueueTrack } from '../../trace/places.ts';
 import { NO_TRACK, type PauseMode, type TrackId } from '../../trace/types.ts';
 import { BROKEN_EVENT } from '../json/notices.ts';
-import { idBeside, idOrZero, processTrack, threadTrack } from '../json/threads.ts';
+import { idBeside, idOrZero, processTrack, threadTrack } from '../thread-tracks.ts';
 import { wholeNumberIn } from './attributes.ts';
 import { Definitions } from './references.ts';
 import { scopeKey } from './scopes.ts';

@@ -4,7 +4,7 @@ import { bytesAt } from '../../bytes/byte-table.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import type { NoticeText } from '../../trace/notices.ts';
 import type { Style } from '../../trace/types.ts';
-import { idOrZero } from '../json/threads.ts';
+import { idOrZero } from '../thread-tracks.ts';
 
 const UNREGISTERED_STRING: NoticeText = {
   code: 'missing-string',

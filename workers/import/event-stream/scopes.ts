@@ -5,7 +5,8 @@ import type { KeyId } from '../../trace/links.ts';
 import { logTrack, nvtxTrackName, PLACE } from '../../trace/places.ts';
 import type { TrackId } from '../../trace/types.ts';
 import type { RecordScanner } from '../json/record.ts';
-import { idOrZero, ThreadFinder } from '../json/threads.ts';
+import { ThreadFinder } from '../json/thread-finder.ts';
+import { idOrZero } from '../thread-tracks.ts';
 import type { Attributes } from './attributes.ts';
 import { FIELD } from './fields.ts';
 

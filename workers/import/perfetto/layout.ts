@@ -5,7 +5,7 @@ import type { NoticeText } from '../../trace/notices.ts';
 import { PLACE } from '../../trace/places.ts';
 import type { TrackTraits, TrackTree } from '../../trace/track-tree.ts';
 import { NO_TRACK, type TrackId } from '../../trace/types.ts';
-import { idBeside, instantsTrack, processTrack, threadTrack } from '../json/threads.ts';
+import { idBeside, instantsTrack, processTrack, threadTrack } from '../thread-tracks.ts';
 import { MAX_DEPTH, type Task, type Track, type Tracks } from './tracks.ts';
 
 const CHRONOLOGICAL = 2;

@@ -5,7 +5,7 @@ import type { TraceBuilder } from '../../trace/builder.ts';
 import { FLOW_END, FLOW_START, FLOW_STEP, type KeyId, ON_ENCLOSING, ON_NEXT } from '../../trace/links.ts';
 import type { TrackId } from '../../trace/types.ts';
 import { addSample } from '../add-sample.ts';
-import { instantsTrack } from '../json/threads.ts';
+import { instantsTrack } from '../thread-tracks.ts';
 import { asyncTrack, seriesTrack, unreadPhase } from '../phases.ts';
 import { pidOn } from './descriptors.ts';
 import type { TrackEvent } from './event.ts';

@@ -2,7 +2,7 @@
 import { PLACE } from '../../trace/places.ts';
 import type { TrackTree } from '../../trace/track-tree.ts';
 import type { TrackId, TrackSpec } from '../../trace/types.ts';
-import { idBeside, idOrZero, processTrack, threadTrack } from '../json/threads.ts';
+import { idBeside, idOrZero, processTrack, threadTrack } from '../thread-tracks.ts';
 
 /** Whose ranges a thread holds, as bits. */
 export const ACTIVITY_PROGRAM = 1;

@@ -19,7 +19,7 @@ import { addSample } from '../add-sample.ts';
 import type { RecordSink } from '../json/dialect.ts';
 import { BROKEN_EVENT } from '../json/notices.ts';
 import type { RecordScanner } from '../json/record.ts';
-import { ThreadFinder } from '../json/threads.ts';
+import { ThreadFinder } from '../json/thread-finder.ts';
 import { MICROSECONDS } from '../json/time.ts';
 import { unreadPhase } from '../phases.ts';
 import * as field from './fields.ts';
