@@ -48,4 +48,3 @@ export function instantsTrack(tree: TrackTree, parent: TrackId): TrackId {
 export function idBeside(name: string, id: string): string | undefined {
   return name.split(/[^\w-]+/).includes(id) || name === id ? undefined : id;
 }
-
