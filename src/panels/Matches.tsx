@@ -5,7 +5,7 @@ import { IconButton } from '../app/IconButton.tsx';
 import { formatCount, formatDuration, formatExact } from '../format.ts';
 import { type Capture, useCapture, useView } from '../timeline/capture.ts';
 import { chooseLauncher } from '../timeline/navigation.ts';
-import { ancestry } from '../timeline/rows.ts';
+import { trackPath } from '../timeline/rows.ts';
 import { Swatch } from '../timeline/Swatch.tsx';
 import { RangeLink, SortButton, TimeField } from './controls.tsx';
 import { Table } from './parts.tsx';
@@ -106,11 +106,7 @@ export function Matches() {
                     <RangeLink range={range}>{shortName || '(no name)'}</RangeLink>
                   </span>
                 </th>
-                <td className="muted">
-                  {ancestry(summary.tracks, track)
-                    .map(({ name }) => name)
-                    .join(' › ')}
-                </td>
+                <td className="muted">{trackPath(summary.tracks, track)}</td>
                 <td>{formatExact(startNs)}</td>
                 <td>{formatExact(durNs)}</td>
               </tr>

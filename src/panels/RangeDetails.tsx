@@ -5,7 +5,7 @@ import { IconButton } from '../app/IconButton.tsx';
 import { formatCount, formatDuration, formatExact, formatPercent } from '../format.ts';
 import { useCapture } from '../timeline/capture.ts';
 import { chooseFrames, goToRange } from '../timeline/navigation.ts';
-import { ancestry } from '../timeline/rows.ts';
+import { trackPath } from '../timeline/rows.ts';
 import { Swatch } from '../timeline/Swatch.tsx';
 import { Arguments, LongText } from './Arguments.tsx';
 import { Launched } from './gpu/Launched.tsx';
@@ -86,11 +86,7 @@ export function RangeDetails({ range }: { readonly range: Details }) {
         {style.severity && <span className="badge">{style.severity}</span>}
         {style.mask && <span className="badge">mask 0x{BigInt(style.mask).toString(16)}</span>}
         {style.flaw && <span className="badge flaw">{FLAWS[style.flaw]}</span>}
-        <span className="muted ellipsis track-path">
-          {ancestry(tracks, range.track)
-            .map((track) => track.name)
-            .join(' › ')}
-        </span>
+        <span className="muted ellipsis track-path">{trackPath(tracks, range.track)}</span>
         {!isInstant && !style.lock && !range.projectionOf && (
           <IconButton
             icon={Film}

@@ -4,7 +4,7 @@ import { useShallow } from 'zustand/shallow';
 import { IconButton } from '../app/IconButton.tsx';
 import { formatValue } from '../format.ts';
 import { rowWindowOf, useCapture, useView } from './capture.ts';
-import { ancestry, domainOf, HEADER_PX, isBand, isRuled, type Row } from './rows.ts';
+import { ancestry, domainOf, HEADER_PX, isBand, isRuled, type Row, trackPath } from './rows.ts';
 import { toggle } from './track-choices.ts';
 import { enterRow, moveAmongTracks } from './track-keys.ts';
 
@@ -15,8 +15,8 @@ const TrackLabel = memo(function TrackLabel({ row }: { readonly row: Row }) {
   const { track, indent, canCollapse, isCollapsed } = row;
   const isPinnedItself = row.isPinned && indent === 0;
   const domain = domainOf(track);
-  const above = ancestry(capture.summary.tracks, track.parent);
-  const fullName = [...above, track]
+  const { tracks } = capture.summary;
+  const fullName = ancestry(tracks, track.id)
     .map(({ name, detail }) => (detail ? `${name} (${detail})` : name))
     .join(' › ');
   const Chevron = isCollapsed ? ChevronRight : ChevronDown;
@@ -24,7 +24,7 @@ const TrackLabel = memo(function TrackLabel({ row }: { readonly row: Row }) {
     <span className="ellipsis">
       <span className="track-name">{track.name}</span>{' '}
       <span className="muted">
-        {isPinnedItself && above.length > 0 ? above.map(({ name }) => name).join(' › ') : track.detail}
+        {isPinnedItself && track.parent >= 0 ? trackPath(tracks, track.parent) : track.detail}
       </span>
     </span>
   );

@@ -56,6 +56,12 @@ export function ancestry(tracks: readonly TrackSummary[], id: number): TrackSumm
   return id < 0 ? [] : [...ancestry(tracks, tracks[id].parent), tracks[id]];
 }
 
+export function trackPath(tracks: readonly TrackSummary[], id: number): string {
+  return ancestry(tracks, id)
+    .map(({ name }) => name)
+    .join(' › ');
+}
+
 export function domainOf(track: TrackSummary): string | undefined {
   return track.role === 'domain' ? (track.domain ?? '') : undefined;
 }
