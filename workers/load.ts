@@ -2,12 +2,12 @@ import type { Host } from './host.ts';
 import { withCompanions } from './load/companions.ts';
 import { type CaptureFile, Gatherer, isOneChoice, titleOf } from './load/gather.ts';
 import { refusalFor } from './load/passed-over.ts';
-import { TooLarge } from './load/room.ts';
+import { type Room, TooLarge } from './load/room.ts';
 import { Readers } from './load/share-out.ts';
 import type { ReadFile } from './trace/align.ts';
 import { buildTrace } from './trace/build.ts';
 import { TraceBuilder } from './trace/builder.ts';
-import type { TimeSpan, Trace } from './trace/types.ts';
+import type { Trace } from './trace/types.ts';
 
 export type { CaptureFile };
 
@@ -15,12 +15,11 @@ const SLICE_BYTES = 16 << 20;
 /** The rest is for putting them in order, for questions, and for other programs. */
 const EVENTS_SHARE_OF_MEMORY = 0.5;
 
-export interface LoadOptions {
+/** `within` and `firstBytes` are for a lone capture. */
+export interface LoadOptions extends Omit<Room, 'maxBytes'> {
   readonly onProgress?: (fraction: number) => void;
   /** How much of a file a helper scans at a time. */
   readonly sliceBytes?: number;
-  /** Of a lone capture, the time to keep. */
-  readonly within?: TimeSpan;
 }
 
 /** Captures from one folder or archive go by its name. */
@@ -36,14 +35,14 @@ function combined(read: readonly ReadFile[], files: readonly CaptureFile<unknown
 export async function loadTrace<Location>(
   files: readonly CaptureFile<Location>[],
   host: Host<Location>,
-  { onProgress = () => {}, sliceBytes = SLICE_BYTES, within }: LoadOptions = {},
+  { onProgress = () => {}, sliceBytes = SLICE_BYTES, ...portion }: LoadOptions = {},
 ): Promise<Trace> {
   const gatherer = new Gatherer(host, onProgress);
   const { passedOver } = gatherer;
   const captures = withCompanions(await gatherer.captures(files));
   const readers = new Readers(host, sliceBytes, {
     maxBytes: host.memoryBytes * EVENTS_SHARE_OF_MEMORY,
-    within,
+    ...portion,
   });
 
   /** A lone saved capture is a trace already. */

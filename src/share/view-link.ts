@@ -5,7 +5,14 @@ import type { CaptureSummary } from '../../workers/query/summary.ts';
 import type { TimeSpan } from '../../workers/trace/types.ts';
 import { panelChoiceEntries, panelChoicesIn, TRACK_KEY_MARK as KEY_MARK } from '../panels/choices.ts';
 import { filesIn } from '../timeline/arrangement.ts';
-import { type Capture, firstViewState, type Mark, type ViewState } from '../timeline/capture.ts';
+import {
+  type Capture,
+  firstViewState,
+  type Mark,
+  PANEL_PX,
+  TREE_PX,
+  type ViewState,
+} from '../timeline/capture.ts';
 import { layOut } from '../timeline/rows.ts';
 import { boundsAround, clampView } from '../timeline/viewport.ts';
 import { applyArrangement, arrangementEntries } from './arrangement-link.ts';
@@ -53,7 +60,11 @@ export function encodeView(summary: CaptureSummary, state: ViewState): string {
     ['v', VERSION],
     ['t', joined(view.startNs, view.endNs)],
     ['y', state.scrollPx || ''],
-    ['size', joined(state.treePx, state.panelPx)],
+    // Sizes that the sender never chose are left to the reader's own screen.
+    [
+      'size',
+      state.treePx === TREE_PX && state.panelPx === PANEL_PX ? '' : joined(state.treePx, state.panelPx),
+    ],
     ['sel', placeOf(summary, selection)],
     ['span', measured ? joined(measured.startNs, measured.endNs) : ''],
     ['fold', keysOf(({ key, quiet }) => !quiet && choices.collapsed.has(key))],

@@ -3,7 +3,7 @@ import { useId } from 'react';
 import type { TrackSummary } from '../../workers/query/summary.ts';
 import { IconButton } from '../app/IconButton.tsx';
 import { useCapture, useView } from './capture.ts';
-import { ancestry } from './rows.ts';
+import { trackPath } from './rows.ts';
 import { choose, toggle } from './track-choices.ts';
 
 function HiddenTracks() {
@@ -23,9 +23,7 @@ function HiddenTracks() {
       .map(({ id: track, key }) => ({
         set: 'hidden' as const,
         key,
-        name: ancestry(tracks, track)
-          .map(({ name }) => name)
-          .join(' › '),
+        name: trackPath(tracks, track),
       })),
   ];
   return (

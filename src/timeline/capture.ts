@@ -27,9 +27,9 @@ export interface Mark extends TimeSpan {
   readonly note: string;
 }
 
-const TREE_PX = 250;
+export const TREE_PX = 250;
 /** A quarter of a tall window. Tests have none. */
-const PANEL_PX = Math.max(Math.round((globalThis.innerHeight ?? 0) / 4), 280);
+export const PANEL_PX = Math.max(Math.round((globalThis.innerHeight ?? 0) / 4), 280);
 
 export interface ViewState extends PanelChoices {
   /** Follows from `arrangement`, which has changed this many times. */

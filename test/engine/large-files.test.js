@@ -1,8 +1,15 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { expect, test } from 'vitest';
+import { afterAll, expect, test } from 'vitest';
+import { writeNsightReport } from '../../bench/traces/nsight-report.ts';
 import { memorySource } from '../../workers/bytes/source.ts';
 import { firstLookAt } from '../../workers/load/first-look.ts';
+import { scratchFolder } from '../support/cli.js';
 import { noticesOf, open, rangesOf, X } from '../support/open.js';
+
+const folder = scratchFolder();
+afterAll(folder.remove);
 
 const events = Array.from({ length: 60_000 }, (_, i) => X(`op ${(i * 7919) % 60_000}`, i * 10, 5));
 const json = Buffer.from(JSON.stringify({ traceEvents: events }));
@@ -17,6 +24,17 @@ test.each([
   expect(names.length).toBeGreaterThan(1000);
   expect(names.length).toBeLessThan(events.length / 2);
   expect(names).toEqual(events.slice(0, names.length).map(({ name }) => name));
+});
+
+test('the first look at a report has its names, which come last', async () => {
+  const path = join(folder.path, 'report');
+  writeNsightReport(path, 100_000);
+  const host = { open: memorySource, cores: 1, memoryBytes: Infinity };
+  const look = await firstLookAt({ name: 'run', location: readFileSync(path) }, host);
+  const names = new Set(rangesOf(await open(readFileSync(path))).map(({ name }) => name));
+  expect(look.ranges.label.length).toBeGreaterThan(1000);
+  expect(look.ranges.label.length).toBeLessThan(50_000);
+  expect(rangesOf(look).filter(({ name }) => !names.has(name))).toEqual([]);
 });
 
 test.each([

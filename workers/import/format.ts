@@ -23,6 +23,8 @@ export interface Input {
   readonly slicing?: Slicing;
   /** The files that were opened with it, and that `join` its format. */
   readonly companions?: readonly Input[];
+  /** For a first look at a format that `needsItsEnd`: about how many bytes of events to read. */
+  readonly firstBytes?: number;
   reportProgress(fraction: number): void;
 }
 
@@ -34,6 +36,8 @@ export interface Format {
   read(input: Input, builder: TraceBuilder): Promise<void>;
   /** Other text may come first, so `sniff` is asked again, with more, about a file that no format knows. */
   readonly mayStartLate?: boolean;
+  /** Its names come last, so a first look gets the whole file and `firstBytes`, and not just its start. */
+  readonly needsItsEnd?: boolean;
   /** Its files add to a capture of that format, and are named like it but for one of these endings. */
   readonly joins?: { readonly format: Format; readonly endings: readonly string[] };
 }

@@ -15,7 +15,8 @@ export async function firstLookAt<Location>(
 ): Promise<Trace> {
   const source = host.open(file.location);
   const { isPacked, format } = await Unwrapped.of(source);
-  if (!format) throw new Error('Not a capture by itself');
+  if (!format || (format.needsItsEnd && isPacked)) throw new Error('Its start says too little');
+  if (format.needsItsEnd) return loadTrace([file], host, { firstBytes: PACKED_BYTES });
   const start = partOf(source, 0, Math.min(source.size, isPacked ? PACKED_BYTES : PLAIN_BYTES));
   return loadTrace([file], { ...host, open: () => start });
 }

@@ -8,6 +8,8 @@ export interface Room {
   readonly maxBytes: number;
   /** In the file's own times, as `TooLarge` gives them. */
   readonly within?: TimeSpan;
+  /** As in `Input`. */
+  readonly firstBytes?: number;
 }
 
 export class TooLarge extends Refusal {

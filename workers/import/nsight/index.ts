@@ -4,6 +4,7 @@ import type { Format } from '../format.ts';
 
 export const nsightReport: Format = {
   sniff: (head) => hasMark(head, 'NVIDIA Tegra Profiler Report '),
+  needsItsEnd: true,
   read: async (input, builder) => (await import('./report/read.ts')).readReport(input, builder),
 };
 

@@ -29,13 +29,13 @@ export interface Frame {
 }
 
 export interface Layout {
-  readonly batches: readonly Frame[];
+  /** Where the batches lie. Unless the report is cut, their chain must reach the end. */
+  readonly batchesStart: number;
+  readonly batchesEnd: number;
   readonly strings?: Frame;
   readonly plainFrames: readonly Frame[];
   /** Whether the table of contents is gone. */
   readonly isCut: boolean;
-  /** Whether the chain of batches breaks before the strings. */
-  readonly isBroken: boolean;
 }
 
 interface Contents {
@@ -55,25 +55,17 @@ export class Container {
   layout(): Layout {
     const listed = this.readContents();
     const { framesStart, framesEnd, stringsAt } = listed ?? this.findFrames();
-    const batches: Frame[] = [];
-    let at = this.chain(framesStart, framesEnd, METADATA_FRAMES).at(-1)?.end ?? framesEnd;
-    let strings: Frame | undefined;
-    while (!strings && at < (stringsAt ?? framesEnd)) {
-      const frame = this.frameAt(at, stringsAt ?? framesEnd, true);
-      if (!frame) break;
-      if (!listed && !this.holdsEvents(frame)) strings = frame;
-      else batches.push(frame);
-      at = frame.end;
-    }
-    if (stringsAt !== undefined) strings = this.frameAt(stringsAt, framesEnd, true);
+    const batchesStart = this.chain(framesStart, framesEnd, METADATA_FRAMES).at(-1)?.end ?? framesEnd;
+    const batchesEnd = stringsAt ?? this.endOfEvents(batchesStart, framesEnd);
+    const strings = this.frameAt(batchesEnd, framesEnd, true);
     const plainFrames = strings ? this.chain(strings.end, framesEnd, 2) : [];
-    return {
-      batches,
-      strings,
-      plainFrames,
-      isCut: !listed,
-      isBroken: listed !== undefined && at !== stringsAt,
-    };
+    return { batchesStart, batchesEnd, strings, plainFrames, isCut: !listed };
+  }
+
+  /** Each is found as it is reached, so that the file is read only once. */
+  *packedFrames(offset: number, limit: number): Generator<Frame> {
+    for (let frame; offset < limit && (frame = this.frameAt(offset, limit, true)); offset = frame.end)
+      yield frame;
   }
 
   /** The frame's message. It is valid until the next call. */
@@ -149,6 +141,14 @@ export class Container {
   private chain(offset: number, limit: number, count: number): Frame[] {
     const frame = count > 0 ? this.frameAt(offset, limit, false) : undefined;
     return frame ? [frame, ...this.chain(frame.end, limit, count - 1)] : [];
+  }
+
+  private endOfEvents(offset: number, limit: number): number {
+    for (const frame of this.packedFrames(offset, limit)) {
+      if (!this.holdsEvents(frame)) break;
+      offset = frame.end;
+    }
+    return offset;
   }
 
   /** Without the contents, only this tells a batch from the strings: each of its entries starts with a type. */

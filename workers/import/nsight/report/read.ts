@@ -1,5 +1,6 @@
 import { decodes } from '../../../bytes/malformed.ts';
 import { forEachRepeated, Message } from '../../../bytes/protobuf.ts';
+import { TimeSlice } from '../../../give-way.ts';
 import { Refusal } from '../../../refusal.ts';
 import type { TraceBuilder } from '../../../trace/builder.ts';
 import { CUT_SHORT, type NoticeText } from '../../../trace/notices.ts';
@@ -37,18 +38,23 @@ function readPlainFrame(session: Session, bytes: Uint8Array): void {
 
 export async function readReport(input: Input, builder: TraceBuilder): Promise<void> {
   const container = new Container(await input.source());
-  const { batches, strings, plainFrames, isCut, isBroken } = container.layout();
+  const { batchesStart, batchesEnd, strings, plainFrames, isCut } = container.layout();
   const session = new Session(builder);
   builder.clock.sessionStartNs = 0;
   const events = new ReportEvents(session);
-  let damaged = Number(isBroken);
+  let damaged = 0;
   const tryTo = (decode: () => void) => (damaged += Number(!decodes(decode)));
 
   if (strings) tryTo(() => readStrings(session, container.message(strings)));
-  batches.forEach((batch, done) => {
+  const slice = new TimeSlice();
+  let reached = batchesStart;
+  for (const batch of container.packedFrames(batchesStart, batchesEnd)) {
     tryTo(() => events.readBatch(container.message(batch)));
-    input.reportProgress(done / batches.length);
-  });
+    input.reportProgress((reached = batch.end) / batchesEnd);
+    if (reached - batchesStart > (input.firstBytes ?? Infinity)) break;
+    if (slice.isOver) await slice.giveWay();
+  }
+  if (reached !== batchesEnd) damaged++;
   // These hold only names, and newer releases put a packed index among them.
   for (const frame of plainFrames) decodes(() => readPlainFrame(session, container.message(frame)));
 
