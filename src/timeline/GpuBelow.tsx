@@ -1,8 +1,8 @@
 import { ArrowDown } from 'lucide-react';
 import { type MouseEvent, useMemo } from 'react';
-import { rowWindowOf, useCapture, useView } from './capture.ts';
+import { useCapture, useView } from './capture.ts';
+import { showTrack } from './navigation.ts';
 import { HEADER_PX } from './rows.ts';
-import { scrollTo } from './track-choices.ts';
 
 /** Deep CPU stacks can fill the screen, and leave no sign that the capture has GPU work too. */
 export function GpuBelow() {
@@ -14,7 +14,7 @@ export function GpuBelow() {
   const show = ({ currentTarget }: MouseEvent) => {
     // The button is about to go, and would take the focus with it.
     currentTarget.closest<HTMLElement>('.scroller')?.focus();
-    scrollTo(capture, first.topPx - rowWindowOf(capture.store.getState()).fixedPx);
+    showTrack(capture, first.track.id);
   };
   return (
     <button type="button" className="button gpu-below" aria-label="Scroll to the GPU" onClick={show}>

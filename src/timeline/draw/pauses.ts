@@ -13,6 +13,17 @@ function isPausedBy(pauses: TrackSummary, track: TrackSummary, tracks: readonly 
   return pauses.parent < 0 || ancestry(tracks, track.id).includes(tracks[pauses.parent]);
 }
 
+/** At most one pause to a pixel. */
+function shade(frame: Frame, pauses: readonly TimeSpan[], top: number, bottom: number): void {
+  const { context, view, pxPerNs } = frame;
+  let at = byEnd.left(pauses, view.startNs);
+  while (at < pauses.length && pauses[at].startNs < view.endNs) {
+    const [left, right] = frame.edgesOf(pauses[at]);
+    context.fillRect(left, top, Math.max(right - left, 1), bottom - top);
+    at = byEnd.left(pauses, pauses[at].endNs + 1 / pxPerNs, at + 1);
+  }
+}
+
 /** Shades each row where it was not being recorded, so that the gap does not read as idle time. */
 export function drawPauses(
   frame: Frame,
@@ -20,25 +31,14 @@ export function drawPauses(
   tracks: readonly TrackSummary[],
   pauseTracks: readonly TrackSummary[],
 ): void {
-  const { context, palette, view, pxPerNs } = frame;
+  const { context, palette } = frame;
   context.fillStyle = palette.muted.css;
   context.globalAlpha = OPACITY;
   for (const row of pauseTracks.length > 0 ? [...rows.fixedRows(), ...rows.scrollingRows()] : []) {
     const top = Math.max(rows.yOf(row), rows.isFixed(row) ? 0 : rows.fixedPx);
     const bottom = Math.min(rows.yOf(row) + row.heightPx, frame.heightPx);
-    for (const { pauses = [] } of pauseTracks.filter((candidate) =>
-      isPausedBy(candidate, row.track, tracks),
-    )) {
-      let at = byEnd.left(pauses, view.startNs);
-      for (
-        ;
-        at < pauses.length && pauses[at].startNs < view.endNs;
-        at = byEnd.left(pauses, pauses[at].endNs + 1 / pxPerNs, at + 1)
-      ) {
-        const [left, right] = frame.edgesOf(pauses[at]);
-        context.fillRect(left, top, Math.max(right - left, 1), bottom - top);
-      }
-    }
+    for (const track of pauseTracks)
+      if (isPausedBy(track, row.track, tracks)) shade(frame, track.pauses!, top, bottom);
   }
   context.globalAlpha = 1;
 }
