@@ -2,7 +2,7 @@ import type { Host } from './host.ts';
 import { withCompanions } from './load/companions.ts';
 import { type CaptureFile, Gatherer, isOneChoice, titleOf } from './load/gather.ts';
 import { refusalFor } from './load/passed-over.ts';
-import { type Room, TooLarge } from './load/room.ts';
+import { isOutOfMemory, type Room, TooLarge, tooLarge } from './load/room.ts';
 import { Readers } from './load/share-out.ts';
 import type { ReadFile } from './trace/align.ts';
 import { buildTrace } from './trace/build.ts';
@@ -23,11 +23,15 @@ export interface LoadOptions extends Omit<Room, 'maxBytes'> {
 }
 
 /** Captures from one folder or archive go by its name. */
-function combined(read: readonly ReadFile[], files: readonly CaptureFile<unknown>[]): Trace {
+function combined(read: readonly ReadFile[], files: readonly CaptureFile<unknown>[], room: Room): Trace {
+  // Building takes memory too, and uses up the builder, which then cannot tell what time it held.
+  const [lone] = read;
+  const mayNotFit = read.length === 1 && 'builder' in lone && lone.builder.byteSize > room.maxBytes / 4;
+  const ifNoMemory = mayNotFit ? tooLarge(lone.builder) : undefined;
   try {
     return buildTrace(read, read.length > 1 && isOneChoice(files) ? titleOf(files) : undefined);
   } catch (error) {
-    throw refusalFor(titleOf(files), error);
+    throw refusalFor(titleOf(files), ifNoMemory && isOutOfMemory(error) ? ifNoMemory : error);
   }
 }
 
@@ -40,10 +44,8 @@ export async function loadTrace<Location>(
   const gatherer = new Gatherer(host, onProgress);
   const { passedOver } = gatherer;
   const captures = withCompanions(await gatherer.captures(files));
-  const readers = new Readers(host, sliceBytes, {
-    maxBytes: host.memoryBytes * EVENTS_SHARE_OF_MEMORY,
-    ...portion,
-  });
+  const room = { maxBytes: host.memoryBytes * EVENTS_SHARE_OF_MEMORY, ...portion };
+  const readers = new Readers(host, sliceBytes, room);
 
   /** A lone saved capture is a trace already. */
   async function read(): Promise<ReadFile[] | Trace> {
@@ -63,6 +65,6 @@ export async function loadTrace<Location>(
   const found = await read().finally(() => readers.stop());
   if (Array.isArray(found) && found.length === 0)
     throw passedOver.refusal(titleOf(files), gatherer.notices.list());
-  const trace = Array.isArray(found) ? combined(found, files) : found;
+  const trace = Array.isArray(found) ? combined(found, files, room) : found;
   return { ...trace, notices: [...gatherer.notices.list(), ...passedOver.notices(), ...trace.notices] };
 }

@@ -1,11 +1,12 @@
 import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { afterAll, describe, expect, test } from 'vitest';
+import { afterAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { writeCompact } from '../../bench/traces/compact.ts';
 import { writeKineto } from '../../bench/traces/kineto.ts';
 import { writePerfetto } from '../../bench/traces/perfetto.ts';
 import { writeTracy } from '../../bench/traces/tracy.ts';
+import { Rows } from '../../workers/trace/rows.ts';
 import { exportedBytes } from '../support/exports.js';
 import { noticesOf, open, openAll, pathOf, X } from '../support/open.js';
 import { savedBytes } from '../support/saved.js';
@@ -109,6 +110,14 @@ test('the time offered does not count from a stamp of 0', async () => {
   const events = Array.from({ length: 20_000 }, (_, i) => X('a', i === 500 ? 0 : 1.7e15 + i, 1));
   const { cause } = await open(events, { chunkBytes: 1 << 16, memoryBytes: 4e5 }).catch((error) => error);
   expect(cause.timesRead.endNs - cause.timesRead.startNs).toBeLessThan(20e6);
+});
+
+test('a time range is offered too when memory runs out in putting the events in order', async () => {
+  const failing = vi.spyOn(Rows.prototype, 'takeGrouped').mockImplementation(() => new Float64Array(2 ** 53));
+  onTestFinished(() => failing.mockRestore());
+  const events = Array.from({ length: 1000 }, (_, i) => X('a', i, 1));
+  const { cause } = await open(events, { memoryBytes: 100_000 }).catch((error) => error);
+  expect(cause.timesRead).toEqual({ startNs: 0, endNs: 999_000 });
 });
 
 test('files that fit one by one may be too many together', async () => {

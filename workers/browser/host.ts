@@ -6,6 +6,9 @@ import { type BrowserLocation, browserSource } from './sources.ts';
 
 /** Only Chromium tells, and only on https and loopback. */
 const USUAL_MEMORY_GIB = 8;
+const { deviceMemory = USUAL_MEMORY_GIB } = navigator as { deviceMemory?: number };
+/** On Linux, Chromium allows a page this much, written to or not, and may end one that reaches it. */
+const PAGE_LIMIT_GIB = deviceMemory > 16 ? 16 : 8;
 
 /** A browser keeps blobs outside the page's memory. Chromium has room for a larger one from a stream than from pieces. */
 async function spool(chunks: Chunks): Promise<Blob> {
@@ -35,7 +38,7 @@ export const browserHost: Host<BrowserLocation> = {
   open: browserSource,
   spool,
   cores: navigator.hardwareConcurrency,
-  memoryBytes: ((navigator as { deviceMemory?: number }).deviceMemory ?? USUAL_MEMORY_GIB) * 2 ** 30,
+  memoryBytes: Math.min(deviceMemory, PAGE_LIMIT_GIB) * 2 ** 30,
   startHelper() {
     const worker = new Worker(new URL('./helper.worker.ts', import.meta.url), { type: 'module' });
     const died = new Promise<never>((_, reject) => {

@@ -7,7 +7,7 @@ import { Refusal } from '../refusal.ts';
 import { TraceBuilder } from '../trace/builder.ts';
 import { replay } from '../trace/replay.ts';
 import type { Trace } from '../trace/types.ts';
-import { isOutOfMemory, keepWithin, type Room, tooLarge } from './room.ts';
+import { isOutOfMemory, keepWithin, type Room, TooLarge, tooLarge } from './room.ts';
 import { chunksFrom, type StartUnpacking } from './unpack-apart.ts';
 import { noticeOf, unwrap, type Unwrapped } from './unwrap.ts';
 
@@ -59,7 +59,7 @@ export async function readCapture<Location>(
     for (const { flaw } of files) if (flaw) builder.notices.addOnce(noticeOf(flaw));
     return builder;
   } catch (error) {
-    throw error instanceof RangeError && isOutOfMemory(error) ? tooLarge(builder) : error;
+    throw isOutOfMemory(error) && !(error instanceof TooLarge) ? tooLarge(builder) : error;
   } finally {
     // An importer may leave a stream part read, and a decoder's memory is freed only when it ends.
     for (const stream of streams) await stream[Symbol.asyncIterator]().return?.();

@@ -33,7 +33,8 @@ export function tooLarge({ ranges, edges, asyncEdges, samples, clock }: TraceBui
   for (const { timeNs, length } of [ranges, edges.rows, asyncEdges, samples].flatMap(
     ({ chunks }) => chunks,
   )) {
-    for (const time of timeNs.subarray(0, length)) {
+    for (let row = 0; row < length; row++) {
+      const time = timeNs[row];
       if (time < 0 && time === clock.zeroStampNs) continue;
       startNs = Math.min(startNs, time);
       endNs = Math.max(endNs, time);
