@@ -3,7 +3,6 @@ import type { ByteSource } from './source.ts';
 
 const MIN_BLOCK_BYTES = 256 << 10;
 const MAX_BLOCK_BYTES = 16 << 20;
-const KEPT_BLOCKS = 6;
 
 /**
  * Serves small reads from large ones, since each read of a browser's file costs as much as copying a
@@ -13,7 +12,11 @@ export class ReadAhead {
   /** The latest used comes first. */
   private readonly blocks: { start: number; bytes: Uint8Array }[] = [];
 
-  constructor(private readonly source: ByteSource) {}
+  /** It takes a block for each place that is being read at once. */
+  constructor(
+    private readonly source: ByteSource,
+    private readonly keptBlocks = 1,
+  ) {}
 
   /** The bytes are valid until the next call. */
   read(offset: number, wanted: number): Uint8Array {
@@ -21,7 +24,7 @@ export class ReadAhead {
     const end = Math.min(offset + wanted, this.source.size);
     const found = blocks.findIndex(({ start, bytes }) => start <= offset && end <= start + bytes.length);
     if (found !== 0) blocks.unshift(found > 0 ? blocks.splice(found, 1)[0] : this.fetch(offset, wanted));
-    if (blocks.length > KEPT_BLOCKS) release(blocks.pop()!.bytes.buffer);
+    if (blocks.length > this.keptBlocks) release(blocks.pop()!.bytes.buffer);
     const [{ start, bytes }] = blocks;
     return bytes.subarray(offset - start, end - start);
   }

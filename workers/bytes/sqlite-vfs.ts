@@ -6,6 +6,8 @@ import type { ByteSource } from './source.ts';
 
 const VFS_NAME = 'rangescope';
 const PROGRESS_BYTES = 1 << 20;
+/** SQLite moves between the levels of a tree, and between tables. */
+const KEPT_BLOCKS = 6;
 
 /** A database file's pages. Those that a cut file lacks read as zeros, so that the others still open. */
 export class PagedFile {
@@ -23,7 +25,7 @@ export class PagedFile {
     private readonly source: ByteSource,
     private readonly onProgress: (fraction: number) => void,
   ) {
-    this.ahead = new ReadAhead(source);
+    this.ahead = new ReadAhead(source, KEPT_BLOCKS);
     const header = new Uint8Array(100);
     header.set(source.read(0, header.length));
     const view = viewOf(header);
