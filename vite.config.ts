@@ -9,7 +9,11 @@ export default defineConfig({
   base: './',
   logLevel: 'warn',
   plugins: [react(), contentPolicy(sitePolicy), siteFiles(), sqliteBesideCommand, cappedDemangler],
-  worker: { format: 'es' },
+  worker: {
+    format: 'es',
+    // Left alone, what a worker shares with its importers becomes some forty files, which arrive six at a time.
+    rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'shared', tags: ['$initial'] }] } } },
+  },
   optimizeDeps: { exclude: ['@sqlite.org/sqlite-wasm', 'gecko-profiler-demangle'] },
   builder: {},
   environments: {

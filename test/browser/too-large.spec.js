@@ -8,7 +8,7 @@ test('a capture that is too large for memory says so, and a time range of it ope
   app,
   page,
 }) => {
-  await page.context().route('**/engine.worker-*.js', async (route) => {
+  await page.context().route('**/shared-*.js', async (route) => {
     const response = await route.fetch();
     const pretence = `Object.defineProperty(navigator, 'deviceMemory', { value: ${MEMORY_GIB} });`;
     await route.fulfill({ response, body: pretence + (await response.text()) });

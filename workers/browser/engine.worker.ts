@@ -79,6 +79,8 @@ const engine = {
     within?: TimeSpan,
   ) {
     const reporter = (phase: Progress['phase']) => throttled((fraction) => onProgress({ phase, fraction }));
+    // Most links are to saved captures, so the code for their preview comes while the server is being asked.
+    if (onPreview && typeof inputs[0] === 'string') import('../saved/preview.ts').catch(() => {});
     const files: CaptureFile<BrowserLocation>[] = [];
     for (const input of inputs) {
       files.push(
