@@ -228,7 +228,7 @@ export class Walker {
       text.allowsStrayQuotes = false;
       if (isRepaired) return end;
     }
-    checkLevels(deepestIn(text.bytes.subarray(at, next)));
+    if (!report.sawRecord && next === text.end) checkLevels(deepestIn(text.bytes.subarray(at, next)));
     report.endedInDamage = next === text.end && window.isFinal;
     if (ranOut && report.endedInDamage) this.notices.addOnce(CUT_SHORT);
     else this.notices.add(report.place === 'records' ? BROKEN_EVENT : UNREADABLE_TEXT);
