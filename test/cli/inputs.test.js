@@ -4,6 +4,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { atp, begin, end, launch, markers, section } from '../support/amd.js';
 import { tar } from '../support/archives.js';
 import { run, scratchFolder } from '../support/cli.js';
+import { doublingName } from '../support/hostile.js';
 import { makeDatabase } from '../support/nsight.js';
 import { X } from '../support/open.js';
 
@@ -83,8 +84,7 @@ test('threads share out a large archive, and what it was unpacked to is removed'
 }, 60_000);
 
 test('a C++ name that would spell out to terabytes stays mangled', async () => {
-  const doubling = Array.from({ length: 35 }, (_, i) => `S${i.toString(36).toUpperCase()}_`);
-  const name = `_Z1f1AIiiE${doubling.map((last) => `S_I${last}${last}E`).join('')}`;
+  const name = doublingName(35);
   const profile = await makeDatabase({
     StringTable: [{ _id_: 1, value: name }],
     CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL: [{ start: 1, end: 2, deviceId: 0, streamId: 7, name: 1 }],

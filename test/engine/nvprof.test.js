@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { doublingName } from '../support/hostile.js';
 import { makeDatabase } from '../support/nsight.js';
 import { arrowsOf, byName, noticesOf, open, openAll, rangesOf, seriesOf } from '../support/open.js';
 import { gpuOf } from '../support/stats.js';
@@ -149,10 +150,7 @@ test('markers pair by id, across threads and in any order, and take their attrib
 });
 
 test('a name that spells out without bound stays mangled', async () => {
-  const doubling = Array.from({ length: 16 }, (_, i) => `S${i.toString(36).toUpperCase()}_`).map(
-    (last) => `S_I${last}${last}E`,
-  );
-  const name = `_Z1f1AIiiE${doubling.join('')}`;
+  const name = doublingName(16);
   const trace = await open(await profile([name], { KERNEL: [work(0, 1, { name: 1 })] }));
   expect([Object.keys(byName(trace)), noticesOf(trace)]).toEqual([[name], { 'huge-name': 1 }]);
 });

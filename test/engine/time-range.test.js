@@ -20,10 +20,10 @@ async function generated(write, eventCount) {
 }
 
 /** Its ranges begin seconds after its time 0. */
-const converted = (convert) => async (path, eventCount) => {
+async function writeExported(path, eventCount) {
   const events = Array.from({ length: eventCount }, (_, i) => X('a', 5e6 + i * 10, 10, { args: { i } }));
-  writeFileSync(path, await convert(await open([X('first', 1, 1, { tid: 2 }), ...events])));
-};
+  writeFileSync(path, await exportedBytes(await open([X('first', 1, 1, { tid: 2 }), ...events]), '.json'));
+}
 
 /** The recorded ranges that overlap a span, with times from its start. */
 function rangesIn(trace, { startNs, endNs }) {
@@ -51,7 +51,7 @@ describe.each([
   ["PyTorch's events, in slices", writeKineto, 10_000, { sliceBytes: 1 << 17 }],
   ['Perfetto', writePerfetto, 40_000, { chunkBytes: 1 << 14 }],
   ['Tracy', writeTracy, 40_000, {}],
-  ['exported JSON', converted((trace) => exportedBytes(trace, '.json')), 40_000, {}],
+  ['exported JSON', writeExported, 40_000, {}],
 ])('%s', (_, write, eventCount, options) => {
   test('too many for the memory are refused, and a time range of them opens whole', async () => {
     const bytes = await generated(write, eventCount);

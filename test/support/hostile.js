@@ -75,6 +75,12 @@ export const HUGE_LENGTHS = {
   },
 };
 
+/** A mangled C++ name that doubles so many times as it is spelled out. */
+export function doublingName(times) {
+  const earlier = Array.from({ length: times }, (_, i) => `S${i.toString(36).toUpperCase()}_`);
+  return `_Z1f1AIiiE${earlier.map((last) => `S_I${last}${last}E`).join('')}`;
+}
+
 export const ENDLESS = 'WITH RECURSIVE r(start) AS (SELECT 1 UNION ALL SELECT start FROM r) SELECT * FROM r';
 
 /** The table's root, and each page below it, has the next for every one of its children. */

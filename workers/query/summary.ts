@@ -1,5 +1,5 @@
 import { stableKey } from '../trace/stable-key.ts';
-import { ALL_TIME } from '../trace/spans.ts';
+import { ALL_TIME, overlapOf } from '../trace/spans.ts';
 import type { Notice, TimeSpan, Trace, Track } from '../trace/types.ts';
 import { type Counts, countsOf } from './counts.ts';
 import { gpuWorkOf } from './gpu/work.ts';
@@ -54,10 +54,9 @@ export function firstViewOf(trace: Trace, tracks = trace.tracks): TimeSpan {
       rowCount > 0 &&
       (content === 'counter' || labels.styleOf(ranges.label[firstRow]).kind !== 'os'),
   );
-  const { startNs, endNs } = spanOfTracks(trace, working, ALL_TIME);
-  const work = { startNs: Math.max(startNs, span.startNs), endNs: Math.min(endNs, span.endNs) };
+  const work = overlapOf(spanOfTracks(trace, working, ALL_TIME), span) ?? span;
   const share = (work.endNs - work.startNs) / (span.endNs - span.startNs);
-  return share > 0 && share < MAX_CROPPED_SHARE ? work : span;
+  return share < MAX_CROPPED_SHARE ? work : span;
 }
 
 function trackSummary({ ranges, samples, sampleValues }: Trace, track: Track): TrackSummary {

@@ -1,5 +1,5 @@
 import { subtreeOf } from '../../trace/ancestry.ts';
-import type { RangeIndex, TimeSpan, Trace, Track } from '../../trace/types.ts';
+import type { RangeIndex, TimeSpan, Trace, TrackId } from '../../trace/types.ts';
 import type { Ops } from '../gpu/work.ts';
 import { activityOf } from '../kinds.ts';
 import { orderByStart } from '../order.ts';
@@ -42,11 +42,18 @@ function* byStart(trace: Trace, rows: readonly RangeIndex[]): Work<Uint32Array> 
   return yield* pickedInSteps(unsorted, yield* orderByStart(trace, unsorted));
 }
 
-/** The CPU's work in the top lane of each track, in order of start. */
-function* outermostWork(trace: Trace, tracks: readonly Track[], within: TimeSpan): Work<Uint32Array> {
+/** The CPU's work in the top lane of each wanted track under `root`, in order of start. */
+function* outermostWork(
+  trace: Trace,
+  root: TrackId,
+  isWanted: Uint8Array,
+  within: TimeSpan,
+): Work<Uint32Array> {
   const { labels, ranges } = trace;
   const outermost: RangeIndex[] = [];
-  for (const track of tracks) {
+  for (const track of subtreeOf(trace, root).filter(
+    ({ id, content }) => isWanted[id] && content === 'ranges',
+  )) {
     for (const { lane, first, end } of stretchesOf(trace, track, within)) {
       if (lane > track.firstLane) break;
       for (let range = first; range < end; range++)
@@ -65,8 +72,9 @@ export function* busyStripOf(
   isWanted: Uint8Array,
   within: TimeSpan,
 ): Work<BusyStrip> {
-  const tracks = subtreeOf(trace, track).filter(({ id, content }) => isWanted[id] && content === 'ranges');
-  const busy = ops ? (opsInScope?.range ?? new Uint32Array()) : yield* outermostWork(trace, tracks, within);
+  const busy = ops
+    ? (opsInScope?.range ?? new Uint32Array())
+    : yield* outermostWork(trace, track, isWanted, within);
   const communication = calls.filter((call) => isWanted[call.track]).map(({ range }) => range);
   return {
     busy: yield* levelsOf(trace, busy, within),
