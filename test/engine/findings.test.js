@@ -1,7 +1,9 @@
+import { randomLcg } from 'd3';
 import { expect, test } from 'vitest';
 import { wordingOf } from '../../src/reports/findings.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
-import { gpuOp, launch, RANKS, STARVED_GPU } from '../support/gpu.js';
+import { gpuOp, launch, STARVED_GPU } from '../support/gpu.js';
+import { job } from '../support/job.js';
 import { event, openAll, X } from '../support/open.js';
 
 const findingsIn = async (files, scope = {}) => queriesOn(await openAll(files)).findings(scope);
@@ -75,8 +77,8 @@ test('stutters, and a rank that keeps others waiting', async () => {
   expect(claimsOf(await findingsIn([frames]))).toContain(
     'Frame takes over twice its median time in 1 of 5 cases',
   );
-  const { startNs } = (await queriesOn(await openAll(RANKS)).ranks({})).collectives[0];
-  expect(claimsOf(await findingsIn(RANKS, { within: { startNs, endNs: startNs + 1e8 } }))).toContain(
-    'file1 keeps the others waiting: it comes last to 1 of 1 collective',
+  const files = job(randomLcg(0.1), { ranks: 2, extraUs: (rank) => rank * 8000 });
+  expect(claimsOf(await findingsIn(files))).toContain(
+    'file1 keeps the others waiting: it comes last to 20 of 20 collectives',
   );
 });

@@ -19,11 +19,10 @@ test('collectives are matched by time, not by their count', async () => {
   expect(collectives.map(({ lastRank, lateNs }) => [lastRank, lateNs])).toEqual([
     ['file1', 4_859_000],
     ['file1', 3_000_000],
-    ['file1', 100_000],
   ]);
   expect(ranks).toMatchObject([
     { calls: 5, matchedCalls: 3, timesLast: 0 },
-    { calls: 5, matchedCalls: 3, timesLast: 3, lateNs: 7_959_000 },
+    { calls: 5, matchedCalls: 3, timesLast: 2, lateNs: 7_859_000 },
   ]);
   expect(endSpreadNs).toBe(50_000);
 });
@@ -31,7 +30,12 @@ test('collectives are matched by time, not by their count', async () => {
 test.each([25_000, -400_000, 9e9])(
   'the ends of collectives undo a clock that is %d µs off',
   async (skewUs) => {
-    const { queries } = await alignedBy('collectives', [RANKS[0], rank(1, 10, skewUs)]);
+    const files = [RANKS[0], rank(1, 10, skewUs)].map((traceEvents, i) => ({
+      distributedInfo: { rank: i },
+      traceEvents,
+    }));
+    const { queries } = await alignedBy('collectives', files);
+    expect((await queries.ranks({})).endSpreadNs).toBeLessThanOrEqual(50_000);
     expect((await queries.ranks({})).collectives[0]).toMatchObject({ lastRank: 'file1', lateNs: 4_859_000 });
   },
 );
@@ -61,11 +65,11 @@ test('groups that run the same kernel at once are kept apart', async () => {
     { ...gpuOp('ncclAllReduce', EPOCH_US + startUs, 100 - startUs), args: { 'Process Group Ranks': group } },
   ];
   const { collectives } = await queriesOn(
-    await openAll([member('[0, 1]', 0), member('[0, 1]', 20), member('[2, 3]', 5), member('[2, 3]', 10)]),
+    await openAll([member('[0, 1]', 0), member('[0, 1]', 30), member('[2, 3]', 5), member('[2, 3]', 30)]),
   ).ranks({});
   expect(collectives.map(({ lastRank, lateNs }) => [lastRank, lateNs])).toEqual([
-    ['file1', 20_000],
-    ['file3', 5000],
+    ['file1', 30_000],
+    ['file3', 25_000],
   ]);
 });
 

@@ -11,8 +11,8 @@ import { type LockTotals, lockTotals } from './locks.ts';
 import { type GroupId, nameGroupsOf, type ShownName } from './names/groups.ts';
 import { NameTotals, type Totals } from './names/totals.ts';
 import type { Work } from './pacing.ts';
-import { hasRanks } from './ranks/ranks.ts';
-import { type CollectiveReport, ranksReportOf } from './ranks/report.ts';
+import { lateRankIn } from './ranks/lateness.ts';
+import type { CollectiveReport } from './ranks/report.ts';
 import { lastResult } from './remembered.ts';
 import type { Scope } from './scope.ts';
 import { stepsOf } from './steps.ts';
@@ -111,12 +111,9 @@ function* gpuFindings(trace: Trace, scope: Scope): Work<Finding[]> {
 }
 
 function* rankFindings(trace: Trace, scope: Scope, ofNs: number): Work<Finding[]> {
-  if (!hasRanks(trace)) return [];
-  const { ranks, collectives } = yield* ranksReportOf(trace, scope);
-  const latest = greatest(ranks, ({ lateNs }) => lateNs);
-  const worst = collectives.find(({ lastRank }) => lastRank === latest?.name);
-  if (!latest || !worst) return [];
-  const { name: rank, timesLast, matchedCalls: count, lateNs: costNs } = latest;
+  const late = yield* lateRankIn(trace, scope);
+  if (!late) return [];
+  const { rank, timesLast, count, worst, lateNs: costNs } = late;
   return [
     { type: 'late-rank', rank, timesLast, count, worst, costNs, ofNs, range: worst.range, span: worst },
   ];

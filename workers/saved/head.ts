@@ -55,6 +55,9 @@ const track = v.object({
   unit: v.optional(v.literal('bytes')),
   derived: flag,
   shiftNs: v.optional(v.pipe(v.number(), v.safeInteger())),
+  clock: v.optional(count),
+  rank: v.optional(count),
+  worldSize: v.optional(count),
   pauseMode: v.optional(v.picklist(['trace', 'counters'])),
   pool: v.optional(
     v.object({

@@ -67,11 +67,12 @@ function placeFiles(files: readonly SettledFile[]) {
     group.forEach((file, i) => shifts.set(file, Number(starts[i] - originNs) - file.span.startNs));
     return group[0].clock.originNs === undefined ? undefined : originNs;
   });
-  return { shifts, origins };
+  const clocks = new Map(groups.flatMap((group, clock) => group.map((file) => [file, clock])));
+  return { shifts, origins, clocks };
 }
 
 function combine(files: readonly SettledFile[]): Aligned {
-  const { shifts, origins } = placeFiles(files);
+  const { shifts, origins, clocks } = placeFiles(files);
   const builder = new TraceBuilder();
   files.forEach((file, position) => {
     const { name, part } = file;
@@ -80,7 +81,13 @@ function combine(files: readonly SettledFile[]): Aligned {
     rows.shift(shifts.get(file) ?? 0);
     const notices = part.notices.map((notice) => ({ ...notice, message: `${name}: ${notice.message}` }));
     const metrics = part.metrics.map((table) => ({ ...table, file: table.file ?? name }));
-    const traits = { content: 'none', role: 'file', name, order: [position] } as const;
+    const traits = {
+      content: 'none',
+      role: 'file',
+      name,
+      order: [position],
+      clock: clocks.get(file),
+    } as const;
     builder.absorb({ ...part, notices, metrics }, builder.tracks.child(NO_TRACK, `f${position}`, traits));
   });
   if (origins.length > 1) builder.notices.add(ALIGNED_BY_START);

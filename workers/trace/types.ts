@@ -137,6 +137,11 @@ export interface TrackSpec {
   readonly derived?: boolean;
   /** Of a file: how far it has been moved in time from where it was first opened. */
   readonly shiftNs?: number;
+  /** Of a file: those with the same number were opened on one clock. */
+  readonly clock?: number;
+  /** Of a process or a device: its rank in a distributed job, and how many ranks that job has. */
+  rank?: number;
+  worldSize?: number;
 }
 
 export interface Track extends Readonly<TrackSpec> {

@@ -195,6 +195,7 @@ export class Process {
     Object.assign(specs[this.ownTrack], {
       name: name || `Process ${this.pid}`,
       detail: details.filter(Boolean).join(' · ') || undefined,
+      rank: this.mpiRank,
       order: [Number(!isWorking), this.mpiRank ?? 0, this.pid],
       quiet: othersAreWorking && !isWorking,
     });

@@ -3,6 +3,7 @@ import { decodeText, encodeText } from '../../bytes/text.ts';
 import { Refusal } from '../../refusal.ts';
 import { membersOf } from '../../trace/args.ts';
 import { CUT_SHORT } from '../../trace/notices.ts';
+import type { TrackTree } from '../../trace/track-tree.ts';
 import type { Format } from '../format.ts';
 import type { JsonDialect } from '../json/dialect.ts';
 import { readJson } from '../json/read.ts';
@@ -51,6 +52,18 @@ function runInfo(members: ReadonlyMap<string, string>): RunInfo {
   };
 }
 
+/** Every process and device of PyTorch's file belongs to the rank that wrote it. */
+function markRank({ specs }: TrackTree, members: ReadonlyMap<string, string>): void {
+  const job = objectsIn(members.get('distributedInfo')).at(0);
+  const [rank, worldSize] = ['rank', 'world_size'].map((key) => {
+    const text = job?.get(key) ?? '';
+    return /^\d{1,9}$/.test(text) ? Number(text) : undefined;
+  });
+  if (rank === undefined) return;
+  for (const spec of specs)
+    if (spec.role === 'process' || spec.role === 'device') Object.assign(spec, { rank, worldSize });
+}
+
 const OWN_KEY = /"(traceEvents|ph)"\s*:/;
 
 export const traceEvent: Format = {
@@ -76,6 +89,7 @@ export const traceEvent: Format = {
       );
     }
     describeTracks(builder.tracks, facts, runInfo(members));
+    markRank(builder.tracks, members);
     const baseNs = /^"?(\d+)"?$/.exec(members.get('baseTimeNanoseconds') ?? '')?.[1] ?? 0;
     builder.clock.originNs = BigInt(originSeconds) * 1_000_000_000n + BigInt(baseNs);
   },

@@ -2,16 +2,16 @@ import { merge, min, rollups } from 'd3';
 import { movedBy } from '../../trace/spans.ts';
 import type { Trace } from '../../trace/types.ts';
 import type { Work } from '../pacing.ts';
+import { type Arrival, arrivalsIn } from './arrivals.ts';
 import { offsetBetween } from './clock-fit.ts';
-import { type Arrival, arrivalsIn } from './collectives.ts';
-import { filesOf, type Shifts } from './files.ts';
+import { filesOf, type Shifts, wasAlignedByStart } from './files.ts';
 import { ranksOf } from './ranks.ts';
 
 export type Alignment = 'clock' | 'collectives' | 'start';
 
 /** Whether the files were first opened on a clock that they share. */
-export function sharesClock({ notices }: Trace): boolean {
-  return !notices.some(({ code }) => code === 'aligned-by-start');
+export function sharesClock(trace: Trace): boolean {
+  return new Set(filesOf(trace).map(({ clock }) => clock)).size <= 1 && !wasAlignedByStart(trace);
 }
 
 /** Files that never ran at the same time are runs, not ranks, and their clock would only set them apart. */

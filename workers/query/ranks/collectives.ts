@@ -1,45 +1,16 @@
 // Finds the calls on different ranks that are one collective. Captures start at different times and may be
 // thinned, so counting would not do: the calls of one collective are open together, and end nearly together.
 import { cached } from '../../cached.ts';
-import { ALL_TIME } from '../../trace/spans.ts';
-import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
+import { movedBy } from '../../trace/spans.ts';
 import { largest, largestOf } from '../order.ts';
-import { inSteps, type Work } from '../pacing.ts';
+import type { Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
-import { type Scope, trackMask } from '../scope.ts';
-import { ranksOf } from './ranks.ts';
+import type { Scope } from '../scope.ts';
+import { type Arrival, arrivalsIn, NEAR_NS } from './arrivals.ts';
+import { runsOf } from './runs.ts';
 
-/** Calls that take only microseconds may miss each other, and still end this near. */
-const NEAR_NS = 50_000;
-
-export interface Arrival extends TimeSpan {
-  /** Its place in `ranksOf`. */
-  readonly rank: number;
-  readonly range: RangeIndex;
-  readonly sort: string;
-}
-
-/** In order of end, at most one to a rank. */
+/** In order of end, at most one to a rank. Their times are on their run's fitted clock, not the timeline's. */
 export type Collective = readonly Arrival[];
-
-/** By rank. */
-export function* arrivalsIn(trace: Trace, scope: Scope): Work<Arrival[][]> {
-  const { startNs, durNs } = trace.ranges;
-  const { within = ALL_TIME } = scope;
-  const isWanted = trackMask(trace, scope);
-  const byRank: Arrival[][] = [];
-  for (const [rank, { calls }] of (yield* ranksOf(trace)).entries()) {
-    const arrivals: Arrival[] = (byRank[rank] = []);
-    yield* inSteps(calls.length, (first, end) => {
-      for (const { range, track, sort } of calls.slice(first, end)) {
-        const endNs = startNs[range] + durNs[range];
-        if (isWanted[track] && startNs[range] < within.endNs && endNs > within.startNs)
-          arrivals.push({ rank, range, sort, startNs: startNs[range], endNs });
-      }
-    });
-  }
-  return byRank;
-}
 
 /** Joins neighbours in order of end, the closest first, for as long as they can be one collective. */
 function* matched(unsorted: readonly Arrival[], rankCount: number): Work<Collective[]> {
@@ -72,12 +43,17 @@ function* matched(unsorted: readonly Arrival[], rankCount: number): Work<Collect
 
 export const collectivesIn = lastResult(function* (trace, scope: Scope) {
   const byRank = yield* arrivalsIn(trace, scope);
-  const bySort = new Map<string, Arrival[]>();
-  for (const arrivals of byRank) {
-    for (const arrival of arrivals) cached(bySort, arrival.sort, () => []).push(arrival);
-    yield;
-  }
   const collectives: Collective[][] = [];
-  for (const alike of bySort.values()) collectives.push(yield* matched(alike, byRank.length));
+  for (const { offsetsNs } of yield* runsOf(trace)) {
+    const bySort = new Map<string, Arrival[]>();
+    for (const [rank, offsetNs] of offsetsNs) {
+      for (const arrival of byRank[rank])
+        cached(bySort, arrival.sort, () => []).push(
+          offsetNs === 0 ? arrival : { ...arrival, ...movedBy(arrival, offsetNs) },
+        );
+      yield;
+    }
+    for (const alike of bySort.values()) collectives.push(yield* matched(alike, byRank.length));
+  }
   return { callCounts: byRank.map(({ length }) => length), collectives: collectives.flat() };
 });

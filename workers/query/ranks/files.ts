@@ -14,17 +14,32 @@ export interface TraceFile {
   readonly key: string;
   readonly name: string;
   readonly shiftNs: number;
+  /** Files with the same number share a clock. */
+  readonly clock: number;
   readonly tracks: readonly Track[];
   readonly span: TimeSpan;
+}
+
+export function wasAlignedByStart({ notices }: Trace): boolean {
+  return notices.some(({ code }) => code === 'aligned-by-start');
 }
 
 /** Empty for a capture of one file. */
 export const filesOf = perTrace((trace): readonly TraceFile[] =>
   trace.tracks
     .filter(({ role, parent }) => role === 'file' && parent === NO_TRACK)
-    .map(({ id, key, name, shiftNs = 0 }) => {
+    .map(({ id, key, name, shiftNs = 0, ...track }) => {
       const tracks = subtreeOf(trace, id);
-      return { key: stableKey(key), name, shiftNs, tracks, span: spanOfTracks(trace, tracks, trace.span) };
+      // Captures saved by earlier releases tell only whether all the files shared one.
+      const clock = track.clock ?? (wasAlignedByStart(trace) ? id : 0);
+      return {
+        key: stableKey(key),
+        name,
+        shiftNs,
+        clock,
+        tracks,
+        span: spanOfTracks(trace, tracks, trace.span),
+      };
     }),
 );
 

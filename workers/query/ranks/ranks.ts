@@ -32,6 +32,12 @@ export interface Rank {
   readonly calls: readonly Call[];
 }
 
+/** How many ranks take part in that call, if it says. */
+export function groupSizeOf({ args, ranges }: Trace, call: RangeIndex): number | undefined {
+  const size = args.decode(ranges.args[call]).find(({ key }) => key === 'Group size');
+  return size && Number(size.value);
+}
+
 function* kernelCalls(trace: Trace, ops: Ops): Work<Call[]> {
   const { labels, ranges } = trace;
   const purposeOf = purposesOf(trace);
@@ -98,7 +104,24 @@ function* ranksAmong(trace: Trace, tracks: readonly Track[], devices: readonly O
   return ranks;
 }
 
-/** A file with neither is a rank itself. */
+/** The rank numbers that these tracks carry. */
+export function rankNumbersIn(tracks: readonly Track[]): Set<number> {
+  return new Set(tracks.flatMap(({ rank }) => rank ?? []));
+}
+
+/**
+ * A file with no device and no collective is a rank itself only if all are like that, or if it has a rank
+ * number of its own. Otherwise it is a front end, a data loader or the like.
+ */
+function withoutFrontEnds(all: readonly Rank[]): readonly Rank[] {
+  const isWorking = ({ ops, calls }: Rank) => ops !== undefined || calls.length > 0;
+  const working = all.filter(isWorking);
+  const numbersOf = ({ file }: Rank) => [...rankNumbersIn(file!.tracks)];
+  if (working.length === 0 && all.every((rank) => numbersOf(rank).length === 0)) return all;
+  const taken = new Set(working.flatMap(numbersOf));
+  return all.filter((rank) => isWorking(rank) || numbersOf(rank).some((number) => !taken.has(number)));
+}
+
 export const ranksOf = lastResult(function* (trace): Work<readonly Rank[]> {
   const files = filesOf(trace);
   if (files.length === 0) return yield* ranksAmong(trace, trace.tracks, gpuWorkOf(trace));
@@ -111,7 +134,7 @@ export const ranksOf = lastResult(function* (trace): Work<readonly Rank[]> {
     for (const rank of ranks)
       all.push({ ...rank, file, name: ranks.length > 1 ? `${file.name} › ${rank.name}` : file.name });
   }
-  return all;
+  return withoutFrontEnds(all);
 });
 
 /** As cheap as it can be, since every capture is asked on opening. */

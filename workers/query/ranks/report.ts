@@ -1,23 +1,32 @@
 // How ranks keep step with each other. docs/ranks.md defines each figure.
-import { greatest, least, median } from 'd3';
+import { median } from 'd3';
 import { subtreeOf } from '../../trace/ancestry.ts';
-import type { RangeIndex, TimeSpan, Trace, TrackId } from '../../trace/types.ts';
+import type { TimeSpan, Trace, TrackId } from '../../trace/types.ts';
 import { type DeviceTime, deviceTime } from '../gpu/device-time.ts';
 import { gpuWorkIn } from '../gpu/work.ts';
 import { largestOf } from '../order.ts';
 import type { Work } from '../pacing.ts';
 import { type Scope, trackMask } from '../scope.ts';
-import { shortName } from '../short-name.ts';
 import { firstViewOf } from '../summary.ts';
 import { type BusyStrip, busyStripOf } from './busy-strip.ts';
-import { type Collective, collectivesIn } from './collectives.ts';
+import { collectivesIn } from './collectives.ts';
+import { filesOf } from './files.ts';
+import { lateRankIn } from './lateness.ts';
 import { ranksOf } from './ranks.ts';
+import { runsOf } from './runs.ts';
+import { type CollectiveReport, endSpreadOf, NOISE_NS, reportOf, type Timing, timingOf } from './timing.ts';
 
-export interface RankReport {
+export type { CollectiveReport };
+
+/** A rank or a file, and how far its file has been moved. */
+export interface Placed {
   readonly name: string;
   readonly track: TrackId;
   readonly fileKey?: string;
   readonly shiftNs: number;
+}
+
+export interface RankReport extends Placed {
   readonly time?: DeviceTime;
   readonly strip: BusyStrip;
   /** Its calls to collectives, and how many of them were found on another rank too. */
@@ -28,54 +37,39 @@ export interface RankReport {
   readonly lateNs: number;
 }
 
-export interface CollectiveReport extends TimeSpan {
-  readonly name: string;
-  readonly rankCount: number;
-  readonly firstRank: string;
-  readonly lastRank: string;
-  /** From the first rank's start to the last one's. */
-  readonly lateNs: number;
-  /** From the first rank's end to the last one's. */
-  readonly endSpreadNs: number;
-  /** The last rank's call. */
-  readonly range: RangeIndex;
-}
-
 export interface RanksReport {
   /** What the strips cover. */
   readonly span: TimeSpan;
   readonly ranks: readonly RankReport[];
+  /** Those that are no ranks, such as a front end's. */
+  readonly otherFiles: readonly Placed[];
+  /** Over one if the files are not the ranks of one job. Collectives are matched within each run. */
+  readonly runCount: number;
+  /** Of one run that says: how many ranks it has, and how many of them are here. */
+  readonly worldSize?: number;
+  readonly loadedRanks?: number;
+  /** The rank that keeps the others waiting, if one does. */
+  readonly lateRank?: string;
   readonly collectiveCount: number;
   /** The median over the collectives: how well the ranks are aligned. */
   readonly endSpreadNs?: number;
-  /** The latest first. */
+  /** Those in which a rank waited, the longest wait first. */
   readonly collectives: readonly CollectiveReport[];
-}
-
-function timingOf(collective: Collective) {
-  const [first, last] = [least, greatest].map((pick) => pick(collective, ({ startNs }) => startNs)!);
-  const endNs = collective.at(-1)!.endNs;
-  return {
-    first,
-    last,
-    endNs,
-    rankCount: collective.length,
-    lateNs: last.startNs - first.startNs,
-    endSpreadNs: endNs - collective[0].endNs,
-  };
 }
 
 export function* ranksReportOf(trace: Trace, scope: Scope, most?: number): Work<RanksReport> {
   const all = yield* ranksOf(trace);
   const { callCounts, collectives } = yield* collectivesIn(trace, scope);
-  const timings: ReturnType<typeof timingOf>[] = [];
+  const timings: Timing[] = [];
   const tallies = callCounts.map((calls) => ({ calls, matchedCalls: 0, timesLast: 0, lateNs: 0 }));
   for (const collective of collectives) {
     const timing = timingOf(collective);
-    timings.push(timing);
     for (const { rank } of collective) tallies[rank].matchedCalls++;
-    if (timing.lateNs > 0) tallies[timing.last.rank].timesLast++;
-    tallies[timing.last.rank].lateNs += timing.lateNs;
+    if (timing.lateNs >= NOISE_NS) {
+      timings.push(timing);
+      tallies[timing.last.rank].timesLast++;
+      tallies[timing.last.rank].lateNs += timing.lateNs;
+    }
     yield;
   }
 
@@ -99,24 +93,23 @@ export function* ranksReportOf(trace: Trace, scope: Scope, most?: number): Work<
     });
   }
 
-  const latest = (yield* largestOf(timings, ({ lateNs }) => lateNs, most)).map(
-    ({ first, last, ...timing }) => {
-      const label = trace.ranges.label[last.range];
-      return {
-        name: shortName(trace.labels.nameOf(label), trace.labels.styleOf(label).kind),
-        startNs: first.startNs,
-        ...timing,
-        firstRank: all[first.rank].name,
-        lastRank: all[last.rank].name,
-        range: last.range,
-      };
-    },
-  );
+  const runs = yield* runsOf(trace);
+  const late = yield* lateRankIn(trace, scope);
+  const rankFiles = new Set(all.map(({ file }) => file));
   return {
     span,
     ranks,
+    otherFiles: filesOf(trace)
+      .filter((file) => !rankFiles.has(file))
+      .map(({ name, key, shiftNs, tracks }) => ({ name, track: tracks[0].id, fileKey: key, shiftNs })),
+    runCount: runs.length,
+    worldSize: runs.length === 1 ? runs[0].loaded?.worldSize : undefined,
+    loadedRanks: runs.length === 1 ? runs[0].loaded?.count : undefined,
+    lateRank: late?.rank,
     collectiveCount: collectives.length,
-    endSpreadNs: median(timings, ({ endSpreadNs }) => endSpreadNs),
-    collectives: latest,
+    endSpreadNs: median(collectives, (collective) => endSpreadOf(trace, collective)),
+    collectives: (yield* largestOf(timings, ({ lateNs }) => lateNs, most)).map((timing) =>
+      reportOf(trace, all, timing),
+    ),
   };
 }

@@ -1,0 +1,126 @@
+import { randomLcg, range, sum } from 'd3';
+import { describe, expect, test } from 'vitest';
+import { finish } from '../../workers/query/pacing.ts';
+import { queriesOn } from '../../workers/query/queries.ts';
+import { areSeparateRuns, lateRankIn } from '../../workers/query/ranks/lateness.ts';
+import { gpuOp } from '../support/gpu.js';
+import { job } from '../support/job.js';
+import { openAll, X } from '../support/open.js';
+
+const SEEDS = range(1, 21).map((seed) => seed / 23);
+const lateRankOf = async (files) => finish(lateRankIn(await openAll(files), {}));
+const reportOf = async (files) => queriesOn(await openAll(files)).ranks({});
+const slow = (which, byUs) => (rank, _, bucket) => (rank === which && bucket === 0 ? byUs : 0);
+
+/** From none to hours, and so from within a collective to beyond any overlap. */
+const SKEWS_US = [0, 300, 3000, 45_000, 5e6, 2e10];
+
+describe.each(SKEWS_US)('with clocks up to %d µs apart', (mostUs) => {
+  function shapeOf(random) {
+    const ranks = 2 + Math.floor(random() * 7);
+    return { ranks, steps: 5 + Math.floor(random() * 20), skewUs: () => (random() * 2 - 1) * mostUs };
+  }
+
+  test('the slow rank is found, and what the others lose', async () => {
+    for (const seed of SEEDS) {
+      const random = randomLcg(seed);
+      const shape = shapeOf(random);
+      const which = Math.floor(random() * shape.ranks);
+      const late = await lateRankOf(job(random, { ...shape, extraUs: slow(which, 8000) }));
+      expect(late, `seed ${seed}`).toMatchObject({ rank: `file${which}`, count: shape.steps * 2 });
+      const lostNs = sum(late.waits, ({ waitNs }) => waitNs) / (shape.ranks - 1) / shape.steps;
+      expect(Math.abs(lostNs - 8e6)).toBeLessThan(1.2e6);
+    }
+  });
+
+  test.each([0, 0.02, 0.2])('none is late among equal ranks whose times vary by %d', async (jitter) => {
+    for (const seed of SEEDS) {
+      const random = randomLcg(seed);
+      expect(await lateRankOf(job(random, { ...shapeOf(random), jitter })), `seed ${seed}`).toBeUndefined();
+    }
+  });
+});
+
+test('skew does not show as lateness in the table either', async () => {
+  const report = await reportOf(job(randomLcg(0.1), { ranks: 2, jitter: 0, skewUs: (rank) => rank * 3000 }));
+  expect(report.ranks).toMatchObject(range(2).map(() => ({ matchedCalls: 20, timesLast: 0, lateNs: 0 })));
+  expect(report.endSpreadNs / 1e6).toBeCloseTo(3, 1);
+});
+
+test('three steps are enough when the rank is late in each', async () => {
+  const files = job(randomLcg(0.1), { ranks: 2, steps: 3, extraUs: slow(1, 15_000) });
+  expect((await lateRankOf(files)).rank).toBe('file1');
+});
+
+test.each([
+  ['is last by microseconds every time', { jitter: 0, steps: 200, extraUs: (rank) => (rank === 1 ? 40 : 0) }],
+  ['stalls once', { extraUs: (rank, step, bucket) => (rank === 1 && step + bucket === 0 ? 2e6 : 0) }],
+  ['takes turns with another', { extraUs: (rank, step) => (rank === step % 2 ? 8000 : 0) }],
+  ['is one of two that are loaded of 128', { ranks: 2, worldSize: 128, extraUs: slow(1, 8000) }],
+])('a rank that %s is not late', async (_, options) => {
+  expect(await lateRankOf(job(randomLcg(0.1), options))).toBeUndefined();
+});
+
+test("another rank's slow start does not hide the late one", async () => {
+  const extraUs = (rank, step, bucket) =>
+    slow(2, 8000)(rank, step, bucket) + (rank + step + bucket ? 0 : 2e6);
+  expect((await lateRankOf(job(randomLcg(0.1), { extraUs }))).rank).toBe('file2');
+});
+
+test('a rank whose calls only end sooner is not late', async () => {
+  const calls = (pid, durUs) => range(20).map((i) => ({ ...gpuOp('ncclBroadcast', i * 2000, durUs), pid }));
+  expect(await reportOf([[...calls(0, 1000), ...calls(1, 700)]])).toMatchObject({
+    ranks: [{ timesLast: 0 }, { timesLast: 0 }],
+    collectiveCount: 20,
+    lateRank: undefined,
+  });
+});
+
+describe('separate runs', () => {
+  const run = (seed, options) => job(randomLcg(seed), { ranks: 2, extraUs: slow(1, 8000), ...options });
+  const [steady, unnumbered] = [{ jitter: 0 }, { jitter: 0, isNumbered: false }];
+
+  test.each([
+    ['both say rank 0', [run(0.1)[0], { ...run(0.1)[1], distributedInfo: { rank: 0, world_size: 2 } }]],
+    ['differ in size', [run(0.1)[0], run(0.1, { worldSize: 8 })[1]]],
+    ['ran minutes apart', [run(0.1, unnumbered)[0], run(0.2, { ...unnumbered, startUs: 6e8 })[1]]],
+    ['ran days apart', [run(0.1, unnumbered)[0], run(0.2, { ...unnumbered, startUs: 2e11 })[1]]],
+    ['are ranks 0 and 1, but out of step', [run(0.1)[0], run(0.2, { startUs: 6e8 })[1]]],
+  ])('files that %s share no collective, however they are aligned by default', async (_, files) => {
+    let trace = await openAll(files);
+    const queries = queriesOn(trace, (moved) => (trace = moved));
+    for (const by of ['clock', 'start']) {
+      queries.arrange({ shifts: await queries.shiftsFor(by), countsOtherThreads: false });
+      expect(areSeparateRuns(trace)).toBe(true);
+      expect(await queries.ranks({})).toMatchObject({ runCount: 2, collectiveCount: 0, lateRank: undefined });
+    }
+  });
+
+  test('each of two whole runs is matched within itself', async () => {
+    const [before, after] = [run(0.1, { extraUs: () => 0 }), run(0.2, { ...steady, startUs: 6e8 })];
+    expect(await reportOf([before[0], after[0], before[1], after[1]])).toMatchObject({
+      runCount: 2,
+      collectiveCount: 40,
+      lateRank: 'file3',
+    });
+  });
+
+  test('files without rank numbers are ranks once the user lines them up', async () => {
+    const files = run(0.1, { isNumbered: false, skewUs: (rank) => rank * 2e10 });
+    files[1].traceEvents.splice(0, 4);
+    const queries = queriesOn(await openAll(files));
+    expect((await queries.ranks({})).runCount).toBe(2);
+    queries.arrange({ shifts: await queries.shiftsFor('collectives'), countsOtherThreads: false });
+    expect(await queries.ranks({})).toMatchObject({ runCount: 1, lateRank: 'file1' });
+  });
+});
+
+test.each([undefined, { rank: 0, world_size: 2 }])('a front end is no rank', async (distributedInfo) => {
+  const frontEnd = { distributedInfo, traceEvents: [X('tokenize', 1.7e15, 15)] };
+  const files = [...job(randomLcg(0.1), { ranks: 2 }), frontEnd];
+  expect(await reportOf(files)).toMatchObject({
+    ranks: [{ name: 'file0' }, { name: 'file1' }],
+    otherFiles: [{ name: 'file2' }],
+    runCount: 1,
+  });
+});

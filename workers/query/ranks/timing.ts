@@ -1,0 +1,78 @@
+// Who waited for whom in a collective. All its calls end together, so the shortest one came last, and each
+// other rank waited for as long as its own call is longer. That holds whatever the ranks' clocks say.
+import { extent, greatest, least } from 'd3';
+import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
+import { shortName } from '../short-name.ts';
+import type { Arrival } from './arrivals.ts';
+import type { Collective } from './collectives.ts';
+import type { Rank } from './ranks.ts';
+
+/** Calls that began together may differ by this much, so a shorter wait makes no rank last. */
+export const NOISE_NS = 20_000;
+
+/** Its span is on the timeline. */
+export interface CollectiveReport extends TimeSpan {
+  readonly name: string;
+  readonly rankCount: number;
+  readonly firstRank: string;
+  readonly lastRank: string;
+  /** How long the first rank waited for the last. */
+  readonly lateNs: number;
+  /** On the timeline, from the first rank's end to the last one's. */
+  readonly endSpreadNs: number;
+  /** The last rank's call. */
+  readonly range: RangeIndex;
+}
+
+export interface Timing {
+  readonly collective: Collective;
+  readonly first: Arrival;
+  readonly last: Arrival;
+  readonly lateNs: number;
+}
+
+function durationOf({ startNs, endNs }: TimeSpan): number {
+  return endNs - startNs;
+}
+
+/** A call may also be short because it ends early, as a broadcast's root does, so it must have begun later too. */
+export function waitOf(call: Arrival, last: Arrival): number {
+  return Math.max(Math.min(durationOf(call) - durationOf(last), last.startNs - call.startNs), 0);
+}
+
+export function timingOf(collective: Collective): Timing {
+  const last = least(collective, durationOf)!;
+  const first = greatest(collective, (call) => waitOf(call, last))!;
+  return { collective, first, last, lateNs: waitOf(first, last) };
+}
+
+function endsOf({ ranges }: Trace, collective: Collective) {
+  return extent(collective, ({ range }) => ranges.startNs[range] + ranges.durNs[range]) as [number, number];
+}
+
+export function endSpreadOf(trace: Trace, collective: Collective): number {
+  const [firstNs, lastNs] = endsOf(trace, collective);
+  return lastNs - firstNs;
+}
+
+export function reportOf(
+  trace: Trace,
+  ranks: readonly Rank[],
+  { collective, first, last, lateNs }: Timing,
+): CollectiveReport {
+  const { labels, ranges } = trace;
+  const label = ranges.label[last.range];
+  // Around the last rank's call, since the others' clocks may lie far from it.
+  const lastStartNs = ranges.startNs[last.range];
+  return {
+    name: shortName(labels.nameOf(label), labels.styleOf(label).kind),
+    startNs: lastStartNs - lateNs,
+    endNs: lastStartNs + durationOf(last),
+    rankCount: collective.length,
+    lateNs,
+    endSpreadNs: endSpreadOf(trace, collective),
+    firstRank: ranks[first.rank].name,
+    lastRank: ranks[last.rank].name,
+    range: last.range,
+  };
+}
