@@ -12,7 +12,7 @@ import { filesIn } from '../timeline/arrangement.ts';
 import { useCapture, useView } from '../timeline/capture.ts';
 import { widthOf } from '../timeline/viewport.ts';
 import { CaptureDetails } from './CaptureDetails.tsx';
-import { followsScope, type Tab } from './choices.ts';
+import { countsRangesWhole, followsScope, type Tab } from './choices.ts';
 import { Compare } from './compare/Compare.tsx';
 import { Frames } from './Frames.tsx';
 import { Gpu } from './gpu/Gpu.tsx';
@@ -63,7 +63,7 @@ const TABS: readonly { name: Tab; Body: ComponentType; needs?: (summary: Capture
 ];
 
 /** Says what part of the capture the tab's figures are of. */
-function ScopeNote() {
+function ScopeNote({ tab }: { readonly tab: Tab }) {
   const { store } = useCapture();
   const within = useChosenTime();
   const hidesTracks = useView(
@@ -79,7 +79,9 @@ function ScopeNote() {
   return (
     <span className="scope ellipsis">
       In the measured {formatDuration(widthOf(within))}
+      {tab === 'Compare' && ', as far into each run'}
       {tracks}
+      {countsRangesWhole(tab) && '. Ranges at its edges count whole'}
       <IconButton
         icon={X}
         label="Cover the whole capture"
@@ -132,7 +134,7 @@ export function Panel() {
             </button>
           ))}
         </div>
-        {followsScope(shown) && <ScopeNote />}
+        {followsScope(shown) && <ScopeNote tab={shown} />}
       </div>
       <div className="panel-body" role="tabpanel" aria-label={shown} aria-busy={isBusy}>
         {isPreview ? (

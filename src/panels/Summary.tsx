@@ -1,39 +1,52 @@
+import './summary.css';
+import { Route } from 'lucide-react';
 import { type CSSProperties, useCallback } from 'react';
-import type { Finding } from '../../workers/query/findings.ts';
-import { formatDuration } from '../format.ts';
-import { NO_FINDINGS, wordingOf } from '../reports/findings.ts';
-import { type Capture, useCapture, type ViewState } from '../timeline/capture.ts';
+import type { Finding } from '../../workers/query/diagnosis/findings.ts';
+import type { Diagnosis } from '../../workers/query/diagnosis/index.ts';
+import { IconButton } from '../app/IconButton.tsx';
+import { formatDuration, formatShare } from '../format.ts';
+import { wordingOf } from '../reports/summary/findings.ts';
+import {
+  basisOf,
+  NO_FINDINGS,
+  notesOn,
+  NOTHING_TO_JUDGE,
+  PART_TITLES,
+  partsOf,
+  verdictOf,
+} from '../reports/summary/verdict.ts';
+import { type Capture, useCapture, useView, type ViewState } from '../timeline/capture.ts';
 import { chooseFrames, showEvidence } from '../timeline/navigation.ts';
 import type { PanelChoices } from './choices.ts';
 import { useAnswer, useScope } from './use-answer.ts';
 
 /** The tab that has more on a finding. */
-function moreOn(finding: Finding): Partial<ViewState> & Pick<PanelChoices, 'tab'> {
-  switch (finding.type) {
-    case 'idle':
-      return { tab: 'GPU', device: finding.device.key, gpuList: 'Idle' };
-    case 'copies':
-      return { tab: 'GPU', device: finding.device.key, gpuList: 'Copies' };
-    case 'communication':
+function moreOn(finding: Finding, { device }: Diagnosis): Partial<ViewState> & Pick<PanelChoices, 'tab'> {
+  if (finding.type === 'late-rank') return { tab: 'Ranks' };
+  if (finding.type === 'stutters') return { tab: 'Frames' };
+  const inGpuTab = (gpuList: PanelChoices['gpuList']) =>
+    ({ tab: 'GPU', device: device?.key, gpuList }) as const;
+  switch (finding.cause) {
     case 'kernel':
-      return { tab: 'GPU', device: finding.device.key, gpuList: 'Kernels' };
-    case 'late-rank':
-      return { tab: 'Ranks' };
+    case 'collective':
+      return inGpuTab('Kernels');
+    case 'copy':
+      return inGpuTab('Copies');
     case 'lock':
       return { tab: 'Locks' };
-    case 'stutters':
-      return { tab: 'Frames' };
-    case 'self-time':
-      return { tab: 'Statistics', sortedBy: 'selfNs', groupsCounters: true, nameKey: finding.top.key };
+    default:
+      if (finding.type === 'idle' || finding.type === 'launch' || finding.type === 'queued')
+        return inGpuTab('Idle');
+      return { tab: 'Statistics', sortedBy: 'selfNs', groupsCounters: true, nameKey: finding.name?.key };
   }
 }
 
-function FindingRow({ finding }: { readonly finding: Finding }) {
+function FindingRow({ finding, diagnosis }: { readonly finding: Finding; readonly diagnosis: Diagnosis }) {
   const capture = useCapture();
-  const { claim, evidence } = wordingOf(finding);
-  const more = moreOn(finding);
+  const { claim, evidence, advice } = wordingOf(finding, diagnosis);
+  const more = moreOn(finding, diagnosis);
   async function showMore(): Promise<void> {
-    if (finding.type === 'stutters') await chooseFrames(capture, finding.name);
+    if (finding.type === 'stutters') await chooseFrames(capture, finding.source);
     capture.store.setState(more);
   }
   return (
@@ -51,8 +64,8 @@ function FindingRow({ finding }: { readonly finding: Finding }) {
       >
         {claim}
       </button>
-      <p className="muted">
-        {evidence}{' '}
+      <p>
+        <span className="muted">{evidence}</span> {advice}{' '}
         <button type="button" className="link" onClick={() => void showMore()}>
           More in {more.tab}
         </button>
@@ -61,16 +74,63 @@ function FindingRow({ finding }: { readonly finding: Finding }) {
   );
 }
 
+function Verdict({ diagnosis }: { readonly diagnosis: Diagnosis }) {
+  const { store } = useCapture();
+  const showsPath = useView((state) => state.showsPath);
+  const parts = partsOf(diagnosis);
+  return (
+    <section className="verdict" aria-label="Verdict">
+      <h2>{verdictOf(diagnosis)}</h2>
+      <div className="path-bar" aria-hidden>
+        {parts.map(({ part, share }) => (
+          <span key={part} data-part={part} style={{ flexGrow: share }} title={PART_TITLES[part]} />
+        ))}
+      </div>
+      <ul className="path-parts" aria-label="The critical path">
+        {parts.map(({ part, ns, share }) => (
+          <li key={part} title={formatDuration(ns)}>
+            <span data-part={part} />
+            {PART_TITLES[part]} <span className="muted">{share < 0.005 ? '<1%' : formatShare(share)}</span>
+          </li>
+        ))}
+      </ul>
+      <p className="muted">{basisOf(diagnosis)}</p>
+      <IconButton
+        icon={Route}
+        label="Show the path on the timeline"
+        aria-pressed={showsPath}
+        onClick={() => store.setState({ showsPath: !showsPath })}
+      >
+        Show the path on the timeline
+      </IconButton>
+      {notesOn(diagnosis).map((note) => (
+        <p key={note} className="muted">
+          {note}
+        </p>
+      ))}
+    </section>
+  );
+}
+
 export function Summary() {
   const scope = useScope();
-  const findings = useAnswer(useCallback((queries: Capture['queries']) => queries.findings(scope), [scope]));
-  if (!findings) return null;
-  if (findings.length === 0) return <p className="panel-note">{NO_FINDINGS}</p>;
+  const diagnosis = useAnswer(
+    useCallback((queries: Capture['queries']) => queries.diagnosis(scope), [scope]),
+  );
+  if (diagnosis === undefined) return null;
+  if (diagnosis === null) return <p className="panel-note">{NOTHING_TO_JUDGE}</p>;
   return (
-    <ol className="table-area findings" aria-label="Findings">
-      {findings.map((finding, i) => (
-        <FindingRow key={i} finding={finding} />
-      ))}
-    </ol>
+    <div className="table-area summary">
+      <Verdict diagnosis={diagnosis} />
+      {diagnosis.findings.length === 0 ? (
+        <p className="panel-note">{NO_FINDINGS}</p>
+      ) : (
+        <ol className="findings" aria-label="Findings">
+          {diagnosis.findings.map((finding, i) => (
+            <FindingRow key={i} finding={finding} diagnosis={diagnosis} />
+          ))}
+        </ol>
+      )}
+    </div>
   );
 }

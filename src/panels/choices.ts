@@ -1,5 +1,5 @@
 // What can be chosen in the panel. Each choice has its key in a link, and a value when the link lacks that.
-import type { Activity } from '../../workers/query/kinds.ts';
+import type { Processor } from '../../workers/model/activities.ts';
 import type { MatchOrder } from '../../workers/query/search/list.ts';
 import type { Severity } from '../../workers/trace/types.ts';
 import { FIGURES } from '../reports/statistics.ts';
@@ -61,6 +61,8 @@ const CHOICES = {
     'Metrics',
     'Marks',
   ]),
+  /** Whether the timeline draws the critical path. */
+  showsPath: flag('path'),
   leastSeverity: oneOf<Severity>('log', ['debug', 'info', 'warning', 'error']),
   matchesBy: oneOf<MatchOrder['by']>('order', ['duration', 'start', 'name', 'track']),
   reversesMatches: flag('reverse'),
@@ -68,7 +70,7 @@ const CHOICES = {
   groupsCounters: flag('ungroup', true),
   /** The name that Statistics and the flame graph look at closely. */
   nameKey: text('name'),
-  activity: oneOf<Activity>('flame', ['cpu', 'gpu', 'other']),
+  activity: oneOf<Processor>('flame', ['cpu', 'gpu', 'other']),
   isBottomUp: flag('up'),
   flameFocus: list('focus'),
   device: text('gpu', TRACK_KEY_MARK),
@@ -103,6 +105,11 @@ export function panelChoicesIn(link: URLSearchParams): PanelChoices {
 
 export function panelChoiceEntries(choices: PanelChoices): [key: string, value: string][] {
   return ENTRIES.map(([name, choice]) => [choice.key, choice.write(choices[name])]);
+}
+
+/** The tabs that list single ranges or their spread, in which one that crosses an edge of the measured time counts whole. */
+export function countsRangesWhole(tab: Tab): boolean {
+  return tab === 'Search' || tab === 'Statistics';
 }
 
 /** The tabs whose figures follow the measured time and the tracks that show. */

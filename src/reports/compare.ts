@@ -1,7 +1,9 @@
 import type { Comparison, NameChange } from '../../workers/query/compare/index.ts';
 import { formatChange, formatDuration, formatPercent, plural } from '../format.ts';
 
-export function basisOf({ step, before, after }: Comparison): string {
+export function basisOf({ step, before, after, doubt }: Comparison): string {
+  if (doubt)
+    return `Whole runs, since ${doubt.name} may not be a step: it repeats ${doubt.counts.join(' and ')} times`;
   if (step === undefined) return 'Whole runs';
   return `Per step, over ${before.steps.length} and ${plural(after.steps.length, 'step')} of ${step}`;
 }
@@ -11,6 +13,7 @@ export function headlinesOf({ step, before, after }: Comparison): string[][] {
   const figures = [
     [step === undefined ? 'Duration' : 'Step time', before.durNs, after.durNs],
     ['Kernel time', before.kernelNs, after.kernelNs],
+    ['Outside the steps', before.outsideNs, after.outsideNs],
   ] as const;
   return figures
     .filter(([, was, is], i) => i === 0 || was + is > 0)

@@ -36,6 +36,7 @@ const CHROME_COLOURS = [
   'muted',
   'accent',
   'mark',
+  'path',
 ] as const;
 
 /** One colour, as CSS and as a pixel of an `ImageData` read as little-endian words. */

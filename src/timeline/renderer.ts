@@ -1,6 +1,8 @@
 import type { Arrows } from '../../workers/query/arrows.ts';
+import type { PathSegment } from '../../workers/query/diagnosis/path-line.ts';
 import type { TimeSpan } from '../../workers/trace/types.ts';
 import { type Capture, rowWindowOf, type ViewState } from './capture.ts';
+import { drawCriticalPath } from './draw/critical-path.ts';
 import { BOLD_FONT, FONT, Frame } from './draw/frame.ts';
 import { drawFrameStrip, STRIP_PX } from './draw/frame-strip.ts';
 import { drawOverlays } from './draw/overlays.ts';
@@ -10,7 +12,7 @@ import { TextFitter } from './draw/text-fitter.ts';
 import { TrackPainter } from './draw/tracks.ts';
 import { latestOnly } from './latest-only.ts';
 import { currentPalette, onPaletteChange } from './palette.ts';
-import type { RowWindow } from './rows.ts';
+import { type RowWindow, tracksInLayout } from './rows.ts';
 import { type Needs, SceneCache } from './scene-cache.ts';
 import { ticksFor } from './ticks.ts';
 import { widthOf } from './viewport.ts';
@@ -42,12 +44,20 @@ export class Renderer {
   private readonly fitter = new TextFitter((text) => this.tracks.measureText(text).width);
   private readonly pauseTracks;
   private allArrows: (Arrows & { view: TimeSpan }) | undefined;
+  private path: { readonly askedOf: ViewState; readonly segments: readonly PathSegment[] } | undefined;
   private isScheduled = false;
   private isWhole = false;
   private hasCompleted = false;
   private readonly arrowFetcher = latestOnly(async (view: TimeSpan) => {
     if (this.allArrows?.view === view) return;
     this.allArrows = { ...(await this.capture.queries.arrowsIn(view))!, view };
+    this.invalidate();
+  });
+  private readonly pathFetcher = latestOnly(async (state: ViewState) => {
+    if (this.hasPathFor(state)) return;
+    const { view, widthPx, measured, summary, layout } = state;
+    const scope = { within: measured, tracks: tracksInLayout(summary.tracks, layout) };
+    this.path = { askedOf: state, segments: (await this.capture.queries.pathLine(scope, view, widthPx))! };
     this.invalidate();
   });
 
@@ -109,6 +119,11 @@ export class Renderer {
     });
   }
 
+  private hasPathFor(state: ViewState): boolean {
+    const inputs = ['view', 'widthPx', 'measured', 'layout', 'arrangement'] as const;
+    return inputs.every((input) => this.path?.askedOf[input] === state[input]);
+  }
+
   /** Returns whether nothing visible is lacking. */
   private fetchWhatIsLacking(state: ViewState): boolean {
     const { view, widthPx, heightPx, highlight, showsAllFlows } = state;
@@ -117,7 +132,9 @@ export class Renderer {
     const lacksArrows = showsAllFlows && this.allArrows?.view !== view;
     const hasScene = this.scenes.update({ view, widthPx, highlight, visible, nearby });
     if (lacksArrows) this.arrowFetcher.run(view);
-    return hasScene && !lacksArrows;
+    const lacksPath = state.showsPath && !this.capture.isPreview && !this.hasPathFor(state);
+    if (lacksPath) this.pathFetcher.run(state);
+    return hasScene && !lacksArrows && !lacksPath;
   }
 
   private draw(): void {
@@ -130,6 +147,7 @@ export class Renderer {
     const frame = new Frame(this.tracks, palette, view, widthPx, heightPx, devicePixelRatio);
     this.painter.draw(frame, rows, ticks);
     drawPauses(frame, rows, this.capture.summary.tracks, this.pauseTracks);
+    if (state.showsPath && this.path) drawCriticalPath(frame, rows, this.path.segments);
     drawOverlays(frame, rows, state, state.showsAllFlows ? this.allArrows : undefined);
     drawRuler(new Frame(this.ruler, palette, view, widthPx, RULER_PX, devicePixelRatio), ticks, state);
     if (state.frames)

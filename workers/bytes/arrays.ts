@@ -36,7 +36,7 @@ export function viewOf(bytes: Uint8Array): DataView {
 }
 
 /** The first index in `from..to` whose value is at least `target`, or `to`. */
-export function lowerBound(sorted: NumberArray, target: number, from = 0, to = sorted.length): number {
+export function lowerBound(sorted: ArrayLike<number>, target: number, from = 0, to = sorted.length): number {
   while (from < to) {
     const middle = (from + to) >>> 1;
     if (sorted[middle] < target) from = middle + 1;
@@ -46,7 +46,7 @@ export function lowerBound(sorted: NumberArray, target: number, from = 0, to = s
 }
 
 /** The first index in `from..to` whose value is above `target`, or `to`. */
-export function upperBound(sorted: NumberArray, target: number, from = 0, to = sorted.length): number {
+export function upperBound(sorted: ArrayLike<number>, target: number, from = 0, to = sorted.length): number {
   while (from < to) {
     const middle = (from + to) >>> 1;
     if (sorted[middle] <= target) from = middle + 1;

@@ -1,8 +1,9 @@
 import { BYTE_ORDER_MARK } from '../export/spreadsheet.ts';
-import { subtreeOf } from '../trace/ancestry.ts';
-import type { Trace, TrackId } from '../trace/types.ts';
+import type { TimeSpan, TrackId } from '../trace/types.ts';
 import { compare, type CompareOptions } from './compare/index.ts';
-import { findingsOf } from './findings.ts';
+import { sidesOf } from './compare/sides.ts';
+import { diagnosisOf } from './diagnosis/index.ts';
+import { pathLineIn } from './diagnosis/path-line.ts';
 import { type FlameRequest, flameGraphOf } from './flame/graph.ts';
 import { relativesOf } from './flame/relatives.ts';
 import { deviceReportOf } from './gpu/index.ts';
@@ -15,19 +16,13 @@ import { inSlices, paced } from './pacing.ts';
 import type { Paints } from './paint.ts';
 import { type Alignment, likelyAlignment, shiftsFor } from './ranks/alignment.ts';
 import { ranksReportOf } from './ranks/report.ts';
-import { type Scope, trackMask } from './scope.ts';
+import type { Scope } from './scope.ts';
 import type { Viewed } from './viewed.ts';
 
 const LISTED_ROWS = 200;
 /** Past these, totals take too much memory or time to work out unasked. */
 const MAX_PREPARED = { labels: 1 << 20, ranges: 1 << 24 };
 const CSV_PART_LINES = 10_000;
-
-function sideOf(trace: Trace, scope: NameScope, file: TrackId) {
-  const isWanted = trackMask(trace, scope);
-  const tracks = subtreeOf(trace, file).flatMap(({ id }) => (isWanted[id] ? id : []));
-  return { trace, scope: { ...scope, tracks } };
-}
 
 /** The queries behind the panel's tabs. Each gives way to drawing, and gives nothing if a later call overtakes it. */
 export function analysesOn(current: () => Viewed, paints: Paints) {
@@ -39,7 +34,9 @@ export function analysesOn(current: () => Viewed, paints: Paints) {
       if (labels.size > MAX_PREPARED.labels || ranges.label.length > MAX_PREPARED.ranges) return;
       await inSlices(totalsByName(trace(), { groupsCounters: true }));
     },
-    findings: paced((scope: Scope) => findingsOf(trace(), scope)),
+    diagnosis: paced((scope: Scope) => diagnosisOf(trace(), scope)),
+    pathLine: (scope: Scope, view: TimeSpan, widthPx: number) =>
+      inSlices(pathLineIn(trace(), scope, view, widthPx)),
     statistics: paced(function* (request: StatisticsRequest) {
       const { count, listed } = yield* statisticsOf(trace(), { most: LISTED_ROWS, ...request });
       return { count, listed: [...listed] };
@@ -66,12 +63,10 @@ export function analysesOn(current: () => Viewed, paints: Paints) {
     ranks: paced((scope: Scope) => ranksReportOf(trace(), scope, LISTED_ROWS)),
     likelyAlignment: () => likelyAlignment(trace()),
     shiftsFor: paced((by: Alignment) => shiftsFor(trace(), by)),
-    compare: paced((scope: NameScope, before: TrackId, after: TrackId, options: CompareOptions) =>
-      compare(sideOf(trace(), scope, before), sideOf(trace(), scope, after), {
-        ...options,
-        most: LISTED_ROWS,
-      }),
-    ),
+    compare: paced(function* (scope: NameScope, was: TrackId, is: TrackId, options: CompareOptions) {
+      const { before, after, ignoresHiding } = sidesOf(trace(), scope, [was, is]);
+      return { ...(yield* compare(before, after, { ...options, most: LISTED_ROWS })), ignoresHiding };
+    }),
     lockTotals: paced((scope?: Scope) => lockTotals(trace(), scope)),
   };
 }

@@ -1,14 +1,15 @@
+import { callerChainOf } from '../model/callers.ts';
+import { selfTimeOf } from '../model/self-time.ts';
+import { stemOf } from '../model/steps/named.ts';
 import type { Argument } from '../trace/args.ts';
-import { NO_RANGE, type RangeIndex, type SourceLocation, type Style, type Trace } from '../trace/types.ts';
+import { type RangeIndex, type SourceLocation, type Style, type Trace } from '../trace/types.ts';
 import { type Arrows, arrowsOf, sourcesOf, targetsOf } from './arrows.ts';
-import { stemOf } from './frames.ts';
 import { type Launched, launchedBy, launchedIn } from './gpu/links.ts';
 import { type Placement, placementOf, tieOf } from './locate.ts';
 import { lockRivals } from './locks.ts';
 import { largestOf } from './order.ts';
 import { finish } from './pacing.ts';
 import type { Paint, Paints } from './paint.ts';
-import { selfTimeOf } from './self-time.ts';
 import { shortName } from './short-name.ts';
 
 const MAX_LISTED = 200;
@@ -99,9 +100,6 @@ export class Describer {
     const preview = this.preview(range);
     const name = trace.labels.nameOf(ranges.label[range]);
     const args = trace.args.decode(ranges.args[range]);
-    const parents: RangeIndex[] = [];
-    for (let above = ranges.parent[range]; above !== NO_RANGE; above = ranges.parent[above])
-      parents.push(above);
     const inTimeOrder = (others: Uint32Array) =>
       this.list(finish(largestOf(others, (other) => -ranges.startNs[other], MAX_LISTED)), others.length);
     return {
@@ -109,7 +107,7 @@ export class Describer {
       name,
       args,
       selfNs: selfTimeOf(trace, range),
-      parents: this.list(parents),
+      parents: this.list(finish(callerChainOf(trace, range))),
       sources: inTimeOrder(sourcesOf(trace, range)),
       targets: inTimeOrder(targetsOf(trace, range)),
       rivals: this.list(lockRivals(trace, range)),

@@ -1,18 +1,20 @@
-import { withRoom } from '../bytes/arrays.ts';
-import type { Trace, Track, TrackId } from '../trace/types.ts';
-import { orderByStart, percentiles } from './order.ts';
+import { courseOf } from '../model/course.ts';
+import { jobsIn, mainJobsAmong } from '../model/jobs.ts';
+import { namesLike, outermost, rangesNamed } from '../model/steps/named.ts';
+import { type Repeat, Repeats } from '../model/steps/repeats.ts';
+import { threadsOf } from '../model/threads.ts';
+import type { Trace, TrackId } from '../trace/types.ts';
+import { trackOf } from './locate.ts';
+import { percentiles } from './order.ts';
 import { inSteps, pickedInSteps, type Work } from './pacing.ts';
-import { type Scope, type Stretch, stretchesOf, tracksIn } from './scope.ts';
-import { namesPassing } from './search/names.ts';
+import type { Scope } from './scope.ts';
 
 /** A frame this many times as long as the median is a stutter. */
-const STUTTER_FACTOR = 2;
+export const STUTTER_FACTOR = 2;
 const PERCENTS = [50, 90, 99, 100];
 const MIN_REPEATS = 3;
 const MAX_SUGGESTIONS = 12;
-/** Suggestions come from this many ranges of each of this many outer lanes. */
-const SAMPLED_RANGES = 2000;
-const SAMPLED_LANES = 100;
+const SUGGESTING_THREADS = 3;
 
 /** A track of marked frames, or the name of the ranges that are to serve as frames. */
 export type FrameSource = TrackId | string;
@@ -32,64 +34,26 @@ export interface FrameSet {
   readonly stutters: Uint32Array;
 }
 
-/** A name without the counter at its end: `ProfilerStep#3` gives `ProfilerStep`. */
-export function stemOf(name: string): string {
-  let end = name.length;
-  while (/\d/.test(name.charAt(end - 1))) end--;
-  while (end < name.length && /[\s#:_-]/.test(name.charAt(end - 1))) end--;
-  return name.slice(0, end) || name;
-}
-
-/** A name may be on several tracks, as on the CPU and again on the GPU. The one that has it most is taken. */
-function* rangesNamed(trace: Trace, wanted: string, scope: Scope): Work<Uint32Array> {
-  const { labels, ranges } = trace;
-  const folded = wanted.trim().toLowerCase();
-  const isNamed = yield* namesPassing(labels, (spelled) => {
-    const name = spelled.trim().toLowerCase();
-    return name.startsWith(folded) && (name === folded || stemOf(name) === folded);
-  });
-  let [best, found, count] = [new Uint32Array(), new Uint32Array(), 0];
-  function collect({ first, end }: Stretch): void {
-    found = withRoom(found, count + end - first);
-    for (let range = first; range < end; range++)
-      if (isNamed[labels.nameIds[ranges.label[range]]]) found[count++] = range;
+/** A name may be on a thread and again on the GPU. The thread's ranges are the frames. */
+function* rangesOf(trace: Trace, source: FrameSource): Work<Uint32Array> {
+  if (typeof source !== 'string') {
+    const { firstRow, rowCount } = trace.tracks[source];
+    return yield* outermost(
+      trace,
+      new Uint32Array(rowCount).map((_, i) => firstRow + i),
+    );
   }
-  for (const track of isNamed.includes(1) ? tracksIn(trace, scope) : []) {
-    if (track.content !== 'ranges') continue;
-    count = 0;
-    for (const stretch of stretchesOf(trace, track, scope.within)) {
-      collect(stretch);
-      yield;
-    }
-    if (count > best.length) best = found.slice(0, count);
-  }
-  return best;
-}
-
-/** Of those that start together, the longest. */
-function* outermost(trace: Trace, candidates: Uint32Array): Work<Uint32Array> {
-  const { startNs, durNs } = trace.ranges;
-  const order = yield* orderByStart(trace, candidates);
-  const kept = new Uint32Array(order.length);
-  let [count, reachedNs] = [0, -Infinity];
-  yield* inSteps(order.length, (first, end) => {
-    for (let at = first; at < end; at++) {
-      const range = candidates[order[at]];
-      if (startNs[range] + durNs[range] <= reachedNs) continue;
-      if (count > 0 && startNs[kept[count - 1]] === startNs[range]) count--;
-      reachedNs = startNs[range] + durNs[range];
-      kept[count++] = range;
-    }
-  });
-  return kept.slice(0, count);
-}
-
-export function* framesOf(trace: Trace, source: FrameSource, scope: Scope = {}): Work<FrameSet | undefined> {
-  const rowsOf = ({ firstRow, rowCount }: Track) => new Uint32Array(rowCount).map((_, i) => firstRow + i);
-  const ranges = yield* outermost(
+  const isNamed = yield* namesLike(trace, source);
+  const onThreads = yield* rangesNamed(
     trace,
-    typeof source === 'string' ? yield* rangesNamed(trace, source, scope) : rowsOf(trace.tracks[source]),
+    isNamed,
+    threadsOf(trace).flatMap(({ tracks }) => tracks),
   );
+  return onThreads.length > 0 ? onThreads : yield* rangesNamed(trace, isNamed, trace.tracks);
+}
+
+export function* framesOf(trace: Trace, source: FrameSource): Work<FrameSet | undefined> {
+  const ranges = yield* rangesOf(trace, source);
   if (ranges.length === 0) return undefined;
   const durNs = yield* pickedInSteps(trace.ranges.durNs, ranges);
   const spread = yield* percentiles(durNs.slice(), PERCENTS);
@@ -115,25 +79,18 @@ export function* framesOf(trace: Trace, source: FrameSource, scope: Scope = {}):
   };
 }
 
-/** Names that repeat near the top of the CPU's stacks, those that take most time first. */
+/** The steps, and then the names that repeat on the busiest threads, those that take most time first. */
 export function* frameSuggestions(trace: Trace, scope: Scope = {}): Work<string[]> {
-  const { lanes, ranges, labels } = trace;
-  const totals = new Map<string, { count: number; totalNs: number }>();
-  const outerLanes = tracksIn(trace, scope)
-    .filter(({ role, content }) => content === 'ranges' && (role === 'thread' || role === 'domain'))
-    .flatMap(({ firstLane, laneCount }) => [firstLane, firstLane + 1, firstLane + 2].slice(0, laneCount));
-  for (const lane of outerLanes.slice(0, SAMPLED_LANES)) {
-    const end = Math.min(lanes.firstRange[lane + 1], lanes.firstRange[lane] + SAMPLED_RANGES);
-    for (let range = lanes.firstRange[lane]; range < end; range++) {
-      const stem = stemOf(labels.nameOf(ranges.label[range]));
-      const { count, totalNs } = totals.get(stem) ?? { count: 0, totalNs: 0 };
-      totals.set(stem, { count: count + 1, totalNs: totalNs + ranges.durNs[range] });
-    }
-    yield;
-  }
-  const repeated = [...totals].filter(([stem, { count }]) => stem !== '' && count >= MIN_REPEATS);
-  return repeated
-    .toSorted((a, b) => b[1].totalNs - a[1].totalNs)
-    .slice(0, MAX_SUGGESTIONS)
-    .map(([stem]) => stem);
+  const job = mainJobsAmong(yield* jobsIn(trace, scope)).at(0);
+  if (!job) return [];
+  const { steps } = yield* courseOf(trace, job);
+  const repeats: Repeat[] = [];
+  for (const thread of job.threads.slice(0, SUGGESTING_THREADS))
+    repeats.push(...(yield* new Repeats(trace, thread).count()));
+  const names = repeats
+    .filter(({ count }) => count >= MIN_REPEATS)
+    .toSorted((a, b) => b.totalNs - a.totalNs)
+    .map(({ name }) => name);
+  const isMarked = steps && trackOf(trace, steps.opening[0]).role === 'frames';
+  return [...new Set([...(steps && !isMarked ? [steps.name] : []), ...names])].slice(0, MAX_SUGGESTIONS);
 }

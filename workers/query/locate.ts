@@ -75,8 +75,11 @@ function firstChild(trace: Trace, range: RangeIndex): RangeIndex {
   return NO_RANGE;
 }
 
-export function neighbourOf(trace: Trace, range: RangeIndex, direction: Direction): RangeIndex {
-  if (direction === 'parent') return trace.ranges.parent[range];
+export function neighbourOf(
+  trace: Trace,
+  range: RangeIndex,
+  direction: Exclude<Direction, 'parent'>,
+): RangeIndex {
   if (direction === 'child') return firstChild(trace, range);
   const other = direction === 'next' ? range + 1 : range - 1;
   return other >= 0 && laneOf(trace, other) === laneOf(trace, range) ? other : NO_RANGE;

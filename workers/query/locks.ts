@@ -1,9 +1,10 @@
 import { cached } from '../cached.ts';
+import { ALL_TIME } from '../trace/spans.ts';
 import type { LockUse, RangeIndex, Trace, Track } from '../trace/types.ts';
 import { firstReaching } from './lane-window.ts';
 import { trackOf } from './locate.ts';
 import type { Work } from './pacing.ts';
-import { type Scope, stretchesOf, tracksIn } from './scope.ts';
+import { clippedNs, type Scope, stretchesOf, tracksIn } from './scope.ts';
 
 const MAX_LISTED_LOCKS = 200;
 const NO_USE = { holds: 0, heldNs: 0, blocked: 0, blockedNs: 0, longestWaitNs: 0 };
@@ -29,7 +30,7 @@ function processOf({ tracks }: Trace, locksTrack: Track): Track | undefined {
   return tracks[tracks[locksTrack.parent]?.parent];
 }
 
-/** The most contended first. */
+/** The most contended first. Times are clipped to the scope. */
 export function* lockTotals(trace: Trace, scope: Scope = {}): Work<{ listed: LockTotals[]; count: number }> {
   const byProcess = new Map<Track | undefined, Map<number, LockTotals>>();
   const lockTracks = tracksIn(trace, scope).filter(({ role }) => role === 'locks');
@@ -45,7 +46,11 @@ export function* lockTotals(trace: Trace, scope: Scope = {}): Work<{ listed: Loc
       const totals =
         locks.get(id) ??
         cached(locks, id, () => ({ name, process: process?.name ?? '', ...NO_USE, worst: range }));
-      const durNs = trace.ranges.durNs[range];
+      const durNs = clippedNs(
+        trace.ranges.startNs[range],
+        trace.ranges.durNs[range],
+        scope.within ?? ALL_TIME,
+      );
       if (state === 'holding') {
         totals.holds++;
         totals.heldNs += durNs;

@@ -1,5 +1,6 @@
-import type { Trace } from '../trace/types.ts';
-import { activityOf, GPU_WORK } from './kinds.ts';
+import { isHostWork, isOperation, meaningsOf } from '../model/activities.ts';
+import { gpuWorkOf } from '../model/devices.ts';
+import type { RangeIndex, Trace } from '../trace/types.ts';
 import { forEachBlock } from './lane-window.ts';
 import type { Work } from './pacing.ts';
 
@@ -29,20 +30,26 @@ export function* overviewOf(trace: Trace, bucketCount: number): Work<Overview> {
   const bucketNs = Math.max(span.endNs - span.startNs, 1) / bucketCount;
   const grid = { startNs: span.startNs, bucketNs, bucketCount };
   const [cpu, gpu] = [new Float64Array(bucketCount + 2), new Float64Array(bucketCount + 2)];
-  const changesOfStyle = labels.styles.map((style) =>
-    GPU_WORK.has(style.kind) ? gpu : activityOf(style) === 'cpu' ? cpu : undefined,
-  );
-  const devices = new Set<number>();
+  const meaningOf = meaningsOf(labels);
+  const devices = gpuWorkOf(trace);
+  const streams = new Set(devices.flatMap((ops) => ops.streams));
+  function changesFor(range: RangeIndex, track: number, lane: number): Float64Array | undefined {
+    const label = ranges.label[range];
+    if (isOperation(labels.styleOf(label))) return gpu;
+    const { activity } = meaningOf(label);
+    if (activity === 'graphics')
+      return streams.has(track) && lane === trace.tracks[track].firstLane ? gpu : undefined;
+    return isHostWork(activity) && labels.styleOf(label).kind !== 'os' ? cpu : undefined;
+  }
   for (const [lane, track] of trace.lanes.track.entries()) {
     forEachBlock(trace, lane, grid, (first, end, longest, coveredNs) => {
-      const changes = changesOfStyle[labels.styleIds[ranges.label[longest]]];
+      const changes = changesFor(longest, track, lane);
       if (!changes || coveredNs === 0) return;
       const from = (ranges.startNs[first] - span.startNs) / bucketNs;
       const to = (ranges.startNs[end - 1] + ranges.durNs[end - 1] - span.startNs) / bucketNs;
       const fill = to > from ? coveredNs / bucketNs / (to - from) : 0;
       addStep(changes, from, fill);
       addStep(changes, to, -fill);
-      if (changes === gpu) devices.add(trace.tracks[track].parent);
     });
     yield;
   }
@@ -50,6 +57,7 @@ export function* overviewOf(trace: Trace, bucketCount: number): Work<Overview> {
   const most = Math.max(...open) || 1;
   return {
     cpu: open.map((count) => count / most),
-    gpu: devices.size === 0 ? undefined : accumulated(gpu).map((busy) => Math.min(busy / devices.size, 1)),
+    gpu:
+      devices.length === 0 ? undefined : accumulated(gpu).map((busy) => Math.min(busy / devices.length, 1)),
   };
 }

@@ -1,14 +1,14 @@
-import { viewOf } from '../bytes/arrays.ts';
 import type { PackedBytes } from '../bytes/byte-table.ts';
 import { isDigit } from '../bytes/json-text.ts';
-import { encodeText } from '../bytes/text.ts';
 import { cached } from '../cached.ts';
+import { meaningsOf } from '../model/activities.ts';
+import type { Activity } from '../model/meanings.ts';
 import type { Labels, NameId } from '../trace/labels.ts';
 import type { Kind, LabelId, Style } from '../trace/types.ts';
-import { IDLE_ZONES, isCommunication } from './kinds.ts';
 
 /** Ranges of different families never share a colour. */
-export type Family = 'annotation' | 'call' | 'compute' | 'communication' | 'copy' | 'waiting' | 'trouble';
+const FAMILIES = ['annotation', 'call', 'compute', 'communication', 'copy', 'waiting', 'trouble'] as const;
+export type Family = (typeof FAMILIES)[number];
 
 /** How to colour a range. The page turns it into a colour of the current theme. */
 export interface Paint {
@@ -46,6 +46,13 @@ const FAMILY_OF_KIND: Record<Kind, Family> = {
   log: 'waiting',
 };
 
+/** These go before the kind, which does not tell them. */
+const FAMILY_OF_ACTIVITY: Partial<Record<Activity, Family>> = {
+  communication: 'communication',
+  copy: 'copy',
+  wait: 'waiting',
+};
+
 /** Leaves out digits, so that `step 1` and `step 2` match. */
 function shadeOf({ bytes, offsets }: PackedBytes, name: NameId): number {
   let hash = 0x811c9dc5;
@@ -54,14 +61,12 @@ function shadeOf({ bytes, offsets }: PackedBytes, name: NameId): number {
   return ((hash ^ (hash >>> 16)) >>> 0) % SHADES;
 }
 
-/** `isApart` is for a kernel that communicates, or a zone that idles. */
-function familyOf({ kind, flaw, lock, severity }: Style, isApart: boolean): Family {
+function familyOf({ kind, flaw, lock, severity }: Style, activity: Activity): Family {
   if (lock?.state === 'blocked' || flaw === 'no-gpu-time' || severity === 'error' || severity === 'fatal')
     return 'trouble';
   if (severity === 'warning') return 'copy';
   if (lock?.state === 'waiting') return 'waiting';
-  if (isApart) return kind === 'kernel' ? 'communication' : 'waiting';
-  return FAMILY_OF_KIND[kind];
+  return FAMILY_OF_ACTIVITY[activity] ?? FAMILY_OF_KIND[kind];
 }
 
 /** Works out each label's paint when it is first drawn. One picture may bring a hundred thousand new ones. */
@@ -72,14 +77,10 @@ export class Paints {
   /** Plus one; 0 is not yet known. */
   private readonly idOfLabel: Uint32Array;
   private readonly names;
-  private readonly idleNames;
 
   constructor(private readonly labels: Labels) {
     this.idOfLabel = new Uint32Array(labels.size);
     this.names = labels.names.packed();
-    this.idleNames = IDLE_ZONES.map(encodeText).map((name) =>
-      labels.names.find(viewOf(name), 0, name.length, 0),
-    );
   }
 
   idOf(label: LabelId): PaintId {
@@ -93,13 +94,10 @@ export class Paints {
   private findId(label: LabelId): PaintId {
     const { labels } = this;
     const [name, style] = [labels.nameIds[label], labels.styleOf(label)];
-    const isApart =
-      style.kind === 'kernel'
-        ? isCommunication(labels.nameOf(label))
-        : style.kind === 'cpu' && this.idleNames.includes(name);
+    const family = familyOf(style, meaningsOf(labels)(label).activity);
     const shade = style.colour === undefined ? shadeOf(this.names, name) : 0;
-    const look = (labels.styleIds[label] * SHADES + shade) * 2 + Number(isApart);
-    return this.idByLook.get(look) ?? this.add(look, style, familyOf(style, isApart), shade);
+    const look = (labels.styleIds[label] * SHADES + shade) * FAMILIES.length + FAMILIES.indexOf(family);
+    return this.idByLook.get(look) ?? this.add(look, style, family, shade);
   }
 
   private add(look: number, { colour, flaw }: Style, family: Family, shade: number): PaintId {

@@ -1,8 +1,8 @@
+import { gpuWorkOf } from '../model/devices.ts';
 import { stableKey } from '../trace/stable-key.ts';
 import { ALL_TIME, overlapOf } from '../trace/spans.ts';
 import type { Notice, TimeSpan, Trace, Track } from '../trace/types.ts';
 import { type Counts, countsOf } from './counts.ts';
-import { gpuWorkOf } from './gpu/work.ts';
 import { sharesClock } from './ranks/alignment.ts';
 import { hasRanks } from './ranks/ranks.ts';
 import { spanOfTracks } from './scope.ts';

@@ -1,7 +1,9 @@
+import { callersOf } from '../model/callers.ts';
 import { NO_RANGE, type LaneIndex, type RangeIndex, type Trace } from '../trace/types.ts';
 import { Describer, type RangeDetails, type RangePreview } from './details.ts';
 import { type ProjectedTracks, projectedTracksOf } from './gpu/projected-tracks.ts';
 import { type Direction, neighbourOf, rangeAt, rangeStarting } from './locate.ts';
+import { finish } from './pacing.ts';
 import type { Paints } from './paint.ts';
 
 /** A trace as the timeline shows it: with its annotations' projections, whose ranges are numbered after its own. */
@@ -40,7 +42,8 @@ export class Viewed {
 
   neighbour(range: RangeIndex, direction: Direction): RangeIndex | undefined {
     const { trace, firstRange } = range < this.firstProjection ? this.own : this.ofProjections;
-    const other = neighbourOf(trace, range - firstRange, direction);
+    const own = range - firstRange;
+    const other = direction === 'parent' ? finish(callersOf(trace))[own] : neighbourOf(trace, own, direction);
     return other === NO_RANGE ? undefined : firstRange + other;
   }
 

@@ -33,6 +33,7 @@ const style = v.object({
   location: v.optional(v.object({ file: text, line: text, function: text })),
   mask: v.optional(digits),
   severity: v.optional(v.picklist(SEVERITIES)),
+  isStartEnd: flag,
   lock: v.optional(
     v.object({
       id: count,

@@ -19,6 +19,7 @@ export class Labels {
   nameIds = new Uint32Array(64);
   styleIds = new Uint32Array(64);
   private readonly styleByKey = new Map<string, StyleId>();
+  private readonly startEndStyles: (StyleId | undefined)[] = [];
   /** Most names only ever have one style: this holds that label, plus one. */
   private firstLabelOfName = new Uint32Array(64);
   private readonly furtherLabels = new Map<number, LabelId>();
@@ -28,8 +29,8 @@ export class Labels {
   }
 
   style(style: Style): StyleId {
-    const { kind, category, colour, flaw, location, mask, severity, lock } = style;
-    const key = JSON.stringify([kind, category, colour, flaw, location, mask, severity, lock]);
+    const { kind, category, colour, flaw, location, mask, severity, lock, isStartEnd } = style;
+    const key = JSON.stringify([kind, category, colour, flaw, location, mask, severity, lock, isStartEnd]);
     let id = this.styleByKey.get(key);
     if (id === undefined) this.styleByKey.set(key, (id = this.styles.push(style) - 1));
     return id;
@@ -56,6 +57,15 @@ export class Labels {
 
   restyled(label: LabelId, changes: Partial<Style>): LabelId {
     return this.label(this.nameIds[label], this.style({ ...this.styleOf(label), ...changes }));
+  }
+
+  /** It is asked for each such range, so it remembers the styles. */
+  asStartEnd(label: LabelId): LabelId {
+    const style = (this.startEndStyles[this.styleIds[label]] ??= this.style({
+      ...this.styleOf(label),
+      isStartEnd: true,
+    }));
+    return this.label(this.nameIds[label], style);
   }
 
   nameOf(label: LabelId): string {

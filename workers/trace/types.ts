@@ -72,6 +72,8 @@ export interface Style {
   readonly mask?: string;
   readonly severity?: Severity;
   readonly lock?: LockUse;
+  /** An NVTX start/end range. It may end on another thread, so no range is its caller. */
+  readonly isStartEnd?: boolean;
 }
 
 export interface TimeSpan {

@@ -28,7 +28,7 @@ export function addAnalysisCommands(program: Command, inputsHelp: string): void 
   const top = (what: string, usual: number) =>
     new Option('--top <n>', `how many ${what} the table shows`).argParser(wholeNumber(1e9)).default(usual);
 
-  ofInputs(command('summary', 'print the few things that cost most')).action(
+  ofInputs(command('summary', 'say why the run is slow, and what to try')).action(
     async (inputs: string[], flags: AnalysisFlags) =>
       (await import('./summary.ts')).runSummary(inputs, flags),
   );

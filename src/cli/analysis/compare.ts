@@ -27,9 +27,9 @@ function* asText(comparison: Comparison): Iterable<string> {
   const { before, after, names, nameCounts } = comparison;
   const timeOf = (figures?: NameFigures) => (figures ? formatDuration(figures.totalNs) : '–');
   const steps = zip(before.steps.slice(0, LISTED_STEPS), after.steps).map(([was, is], i) => [
-    formatDuration(was.durNs),
-    formatDuration(is.durNs),
-    formatChange(is.durNs - was.durNs),
+    formatDuration(was.periodNs),
+    formatDuration(is.periodNs),
+    formatChange(is.periodNs - was.periodNs),
     `Step ${i + 1}`,
   ]);
   yield `${harmless(basisOf(comparison))}\n`;
@@ -52,6 +52,15 @@ function* asText(comparison: Comparison): Iterable<string> {
     4,
   );
   yield `\n${plural(nameCounts.all, 'name')}: ${formatCount(nameCounts.new)} new, ${formatCount(nameCounts.gone)} gone.\n`;
+}
+
+/** A gate passes only on evidence. */
+function refuseToPassBlindly({ isCutShort, doubt }: Comparison, { failAbove, whole }: CompareFlags): void {
+  if (isCutShort) throw new Refusal('One of the recordings stops early, so it cannot pass. Record it again.');
+  if (whole || !doubt || doubt.changePercent <= failAbove!) return;
+  throw new Refusal(
+    `${doubt.name} repeats ${doubt.counts.join(' and ')} times, and got slower though the whole run did not. Say what to compare, with --step or --whole.`,
+  );
 }
 
 export async function runCompare(
@@ -81,6 +90,7 @@ export async function runCompare(
   if (empty) throw new Refusal(`${empty[0]} has nothing that takes any time, so it cannot be compared.`);
   const { changePercent } = comparison;
   const isSlower = changePercent > (flags.failAbove ?? Infinity);
+  if (flags.failAbove !== undefined && !isSlower) refuseToPassBlindly(comparison, flags);
   // Before printing, which ends the process if the pipe is closed.
   if (isSlower) process.exitCode = EXIT_SLOWER;
   await print(flags.json ? jsonWithRows(figures, 'names', names) : asText(comparison));

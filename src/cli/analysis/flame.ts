@@ -4,7 +4,7 @@ import { callTreeOf } from '../../../workers/query/flame/call-tree.ts';
 import { type FlameBar, type FlameGraph, flameGraphOf } from '../../../workers/query/flame/graph.ts';
 import { relativesOf } from '../../../workers/query/flame/relatives.ts';
 import { stacksOf } from '../../../workers/query/flame/stacks.ts';
-import type { Activity } from '../../../workers/query/kinds.ts';
+import type { Processor } from '../../../workers/model/activities.ts';
 import type { NameScope } from '../../../workers/query/names/totals.ts';
 import { finish } from '../../../workers/query/pacing.ts';
 import { Paints } from '../../../workers/query/paint.ts';
@@ -23,7 +23,7 @@ const MIN_SHARE = 0.01;
 
 export interface FlameFlags extends AnalysisFlags {
   readonly bottomUp?: boolean;
-  readonly of?: Activity;
+  readonly of?: Processor;
   readonly name?: string;
   readonly folded?: boolean;
   readonly group: boolean;

@@ -2,7 +2,7 @@ import { type Device, type GpuReport, gpuReportOf } from '../../../workers/query
 import type { OpTotals } from '../../../workers/query/gpu/ops-by-name.ts';
 import { finish } from '../../../workers/query/pacing.ts';
 import { formatCount, formatDuration, formatExact, formatRate, plural } from '../../format.ts';
-import { describeUnowned, deviceTitle, NO_RANGE_NAME, sharesOf } from '../../reports/gpu.ts';
+import { describeUnowned, deviceTitle, NO_RANGE_NAME, QUEUED, sharesOf } from '../../reports/gpu.ts';
 import { titleOf } from '../../reports/statistics.ts';
 import { harmless } from '../../reports/harmless.ts';
 import { print, section } from '../terminal.ts';
@@ -47,10 +47,10 @@ function* deviceLines(device: Device, otherThreads: boolean): Iterable<string> {
   );
   yield* section(
     ['Idle for', 'From', 'Meanwhile'],
-    gaps.map(({ startNs, endNs, meanwhile }) => [
+    gaps.map(({ startNs, endNs, meanwhile, isQueued }) => [
       formatDuration(endNs - startNs),
       formatExact(startNs),
-      meanwhile ? `${meanwhile.shortName}, on ${meanwhile.thread}` : '',
+      meanwhile ? `${meanwhile.shortName}, on ${meanwhile.thread}` : isQueued ? QUEUED : '',
     ]),
     2,
   );
@@ -66,14 +66,27 @@ function* deviceLines(device: Device, otherThreads: boolean): Iterable<string> {
 }
 
 function* asText({ devices, projection }: GpuReport, otherThreads: boolean): Iterable<string> {
-  if (devices.length === 0) yield 'The capture has no kernels, copies or memsets.\n';
+  if (devices.length === 0) yield 'No kernel, copy or memset runs here.\n';
   for (const [i, device] of devices.entries()) {
     if (i > 0) yield '\n';
     yield* deviceLines(device, otherThreads);
   }
-  yield* totalsSection(
-    otherThreads ? "Annotation, with other threads' launches" : 'Annotation',
-    projection.slice(0, LISTED_ANNOTATIONS),
+  yield* section(
+    [
+      'On the GPU',
+      'First to last',
+      'Count',
+      otherThreads ? "Annotation, with other threads' launches" : 'Annotation',
+    ],
+    projection
+      .slice(0, LISTED_ANNOTATIONS)
+      .map((row) => [
+        formatDuration(row.gpuNs),
+        formatDuration(row.totalNs),
+        formatCount(row.count),
+        titleOf(row),
+      ]),
+    3,
   );
 }
 

@@ -11,7 +11,6 @@ const PAGE_ONLY_KEYS = new Set([
   'paint',
   'strip',
   'mainTracks',
-  'trackCount',
 ]);
 
 export function toJson(value: unknown): string {

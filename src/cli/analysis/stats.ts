@@ -50,6 +50,7 @@ export async function runStats(inputs: readonly string[], flags: StatsFlags): Pr
   );
   const counts = countsOf(trace);
   if (flags.json) return print(jsonWithRows({ counts, notices: trace.notices }, 'names', statistics.listed));
+  if (scope.within) say('Ranges at the edges of that time count whole.');
   if (trace.metrics.length > 0) say('It holds range metrics, which the page shows in its Metrics tab.');
   return print(flags.csv ? asCsv(statistics) : asText(counts, statistics));
 }

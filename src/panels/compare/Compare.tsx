@@ -159,6 +159,13 @@ export function Compare() {
           <GroupCounters />
         </span>
       </header>
+      {comparison.ignoresHiding && (
+        <p className="caveat">
+          Hidden tracks count here, since the two runs do not have the same ones hidden.
+        </p>
+      )}
+      {comparison.isCutShort && <p className="caveat">A recording stops early, so its end is missing.</p>}
+      {comparison.doubt && !step && <p className="caveat">{basisOf(comparison)}.</p>}
       <div className="sections">
         <Steps comparison={comparison} afterFile={after} />
         <Changes comparison={comparison} />

@@ -29,7 +29,10 @@ export function Steps({
     const pinned = [...before.mainTracks, ...after.mainTracks].map((id) => capture.summary.tracks[id].key);
     choose(capture, { pinned: new Set(pinned) });
     scrollTo(capture, 0);
-    const span = { startNs: was.startNs, endNs: was.startNs + Math.max(was.durNs, is.durNs) };
+    const span = {
+      startNs: was.startNs,
+      endNs: was.startNs + Math.max(was.durNs, was.periodNs, is.durNs, is.periodNs),
+    };
     showSpan(capture, span, withMargin(span));
   }
   return (
@@ -55,12 +58,12 @@ export function Steps({
                 Step {i + 1}, side by side
               </button>
             </th>
-            {[was, is].map(({ range, durNs, kernelNs }, side) => (
+            {[was, is].map(({ range, periodNs, kernelNs }, side) => (
               <td key={side} title={`Kernels: ${formatDuration(kernelNs)}`}>
-                <RangeLink range={range}>{formatDuration(durNs)}</RangeLink>
+                <RangeLink range={range}>{formatDuration(periodNs)}</RangeLink>
               </td>
             ))}
-            <td>{formatChange(is.durNs - was.durNs)}</td>
+            <td>{formatChange(is.periodNs - was.periodNs)}</td>
           </tr>
         ))}
       </Table>

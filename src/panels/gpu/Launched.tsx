@@ -25,6 +25,7 @@ export function Launched({ range }: { readonly range: RangeDetails }) {
     <Section title={countsOtherThreads && other?.count ? 'GPU work, with other threads' : 'GPU work'}>
       <dl className="times">
         <Fact name="Launched">{plural(launched.count, 'operation')}</Fact>
+        <Fact name="On the GPU">{formatExact(launched.gpuNs)}</Fact>
         <Fact name="First to last">{formatExact(widthOf(launched))}</Fact>
       </dl>
       <LinkList>

@@ -11,7 +11,7 @@ import {
   formatRate,
   plural,
 } from '../../format.ts';
-import { describeUnowned, NO_RANGE_NAME } from '../../reports/gpu.ts';
+import { describeUnowned, NO_RANGE_NAME, QUEUED } from '../../reports/gpu.ts';
 import { arrange } from '../../timeline/arrangement.ts';
 import { useCapture, useView } from '../../timeline/capture.ts';
 import { showEvidence } from '../../timeline/navigation.ts';
@@ -79,7 +79,7 @@ export function Idle({ device: { idleCauses, gaps } }: { readonly device: Device
               key={gap.startNs}
               gap={gap}
               timeNs={widthOf(gap)}
-              name={gap.meanwhile?.shortName}
+              name={gap.isQueued ? QUEUED : gap.meanwhile?.shortName}
               note={gap.meanwhile?.thread ?? `at ${formatExact(gap.startNs)}`}
             />
           ))}
@@ -89,18 +89,19 @@ export function Idle({ device: { idleCauses, gaps } }: { readonly device: Device
   );
 }
 
-/** Kernels, copies or annotations, by name. */
+/** Kernels, copies or annotations, by name. An annotation has both its operations' time and their span. */
 export function Totals({
   rows,
   spanNs,
   what,
 }: {
-  readonly rows: readonly OpTotals[];
+  readonly rows: readonly (OpTotals & { readonly gpuNs?: number })[];
   readonly spanNs: number;
   readonly what: string;
 }) {
   if (rows.length === 0) return <p className="panel-note">There are none here.</p>;
   const hasSizes = rows.some(({ bytes }) => bytes !== undefined);
+  const hasSpans = rows[0].gpuNs !== undefined;
   return (
     <div className="table-area fills">
       <Table
@@ -108,6 +109,7 @@ export function Totals({
           what,
           'On the GPU',
           'Of the span',
+          ...(hasSpans ? ['First to last'] : []),
           'Count',
           'Mean',
           ...(hasSizes ? ['Size', 'Bandwidth'] : []),
@@ -116,10 +118,11 @@ export function Totals({
         {rows.map((row) => (
           <tr key={row.key}>
             <NameCell name={row} range={row.slowest} />
-            <td>{formatDuration(row.totalNs)}</td>
-            <td>{formatPercent(row.totalNs / spanNs || 0)}</td>
+            <td>{formatDuration(row.gpuNs ?? row.totalNs)}</td>
+            <td>{formatPercent((row.gpuNs ?? row.totalNs) / spanNs || 0)}</td>
+            {hasSpans && <td>{formatDuration(row.totalNs)}</td>}
             <td>{formatCount(row.count)}</td>
-            <td>{formatDuration(row.totalNs / row.count)}</td>
+            <td>{formatDuration((row.gpuNs ?? row.totalNs) / row.count)}</td>
             {hasSizes && <td>{row.bytes === undefined ? '–' : formatBytes(row.bytes)}</td>}
             {hasSizes && <td>{row.bytesPerSecond === undefined ? '–' : formatRate(row.bytesPerSecond)}</td>}
           </tr>
@@ -147,9 +150,7 @@ export function Annotations({
             onChange={() => void arrange(capture, { countsOtherThreads: !countsOtherThreads })}
           />
           Count launches from the process's other threads too
-          <span className="muted">
-            ({plural(byThread.count - byProcess.count, 'more operation')}, such as a backward pass)
-          </span>
+          <span className="muted">({plural(byThread.count - byProcess.count, 'more operation')})</span>
         </label>
       </p>
       <Totals

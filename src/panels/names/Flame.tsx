@@ -1,7 +1,7 @@
 import { max } from 'd3';
 import { type KeyboardEvent, useCallback } from 'react';
 import type { FlameBar, FlameGraph } from '../../../workers/query/flame/graph.ts';
-import type { Activity } from '../../../workers/query/kinds.ts';
+import type { Processor } from '../../../workers/model/activities.ts';
 import { ACROSS, actOnKey, steps } from '../../app/focus-keys.ts';
 import { formatDuration, formatPercent, plural } from '../../format.ts';
 import { type Capture, useCapture, useView } from '../../timeline/capture.ts';
@@ -13,7 +13,7 @@ import { useAnswer, useNameScope } from '../use-answer.ts';
 import { Relatives } from './Relatives.tsx';
 
 const DIRECTIONS = ['Top-down', 'Bottom-up'] as const;
-const ACTIVITY_TITLES: Record<Activity, string> = { cpu: 'CPU', gpu: 'GPU', other: 'Waits and other' };
+const ACTIVITY_TITLES: Record<Processor, string> = { cpu: 'CPU', gpu: 'GPU', other: 'Waits and other' };
 /** Of the width. Narrower bars have no room for a name. */
 const MIN_NAMED_SHARE = 0.015;
 

@@ -82,7 +82,7 @@ export class EventStreamSink implements RecordSink<Facts> {
           scopes.key('range'),
           scopes.domain('ranges'),
           timeNs,
-          this.nvtxLabel(timeNs),
+          builder.labels.asStartEnd(this.nvtxLabel(timeNs)),
           attributes.args(),
           0,
         );

@@ -104,7 +104,10 @@ export class NvtxEvents {
   private addRange(event: NvtxEvent): void {
     const { startNs, endNs, args } = event;
     const track = event.thread.domain(event.domain, 'ranges');
-    const label = this.labelOf(event);
+    const isStartEnd = event.type === START_END || event.type === IMPORTED_START_END;
+    const label = isStartEnd
+      ? this.session.builder.labels.asStartEnd(this.labelOf(event))
+      : this.labelOf(event);
     if (endNs >= this.lastEndNs) {
       if (endNs > this.lastEndNs) this.releaseLastToEnd();
       this.lastEndNs = endNs;

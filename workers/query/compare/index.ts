@@ -1,11 +1,13 @@
 // What changed between two runs. docs/compare.md defines each figure.
+import { max } from 'd3';
+import { CUT_SHORT } from '../../trace/notices.ts';
 import type { RangeIndex } from '../../trace/types.ts';
-import { type FrameSet, framesOf, frameSuggestions } from '../frames.ts';
+import { frameSuggestions } from '../frames.ts';
 import type { GroupId, ShownName } from '../names/groups.ts';
 import { largest } from '../order.ts';
 import { inSteps, type Work } from '../pacing.ts';
-import { stepNames } from '../steps.ts';
-import { type Run, runOf, type Side } from './run.ts';
+import { meanOf, type Run, type Side, steppedRunOf, wholeRunOf } from './run.ts';
+import { type SharedSteps, sharedSteps } from './shared-steps.ts';
 
 const ABSENT: GroupId = -1;
 
@@ -42,20 +44,29 @@ export interface Comparison {
   readonly after: Omit<Run, 'totals'>;
   /** Of `durNs`. */
   readonly changePercent: number;
+  /** Whole runs are compared, but something that may be the step repeats a different number of times in each. */
+  readonly doubt?: {
+    readonly name: string;
+    readonly counts: readonly number[];
+    readonly changePercent: number;
+  };
+  /** One of the captures ends early. */
+  readonly isCutShort: boolean;
   readonly nameCounts: { readonly all: number; readonly new: number; readonly gone: number };
   /** The largest change first, up or down. */
   readonly names: readonly NameChange[];
 }
 
-function* sharedSteps(before: Side, after: Side, wanted?: string): Work<FrameSet[] | undefined> {
-  const names =
-    wanted === undefined ? yield* stepNames(before.trace, before.scope) : [wanted].filter(Boolean);
-  for (const name of names) {
-    const was = yield* framesOf(before.trace, name, before.scope);
-    const is = was && (yield* framesOf(after.trace, name, after.scope));
-    if (was && is) return [was, is];
-  }
-  return undefined;
+function percentChange(was: number, is: number): number {
+  return ((is - was) / was) * 100 || 0;
+}
+
+function doubtOf({ name, before, after }: SharedSteps): Comparison['doubt'] {
+  return {
+    name,
+    counts: [before, after].map(([{ steps }]) => steps.opening.length),
+    changePercent: percentChange(max(before, meanOf)!, max(after, meanOf)!),
+  };
 }
 
 function figureOf({ totals, steps }: Run, group: GroupId, figure: 'count' | 'totalNs' | 'selfNs'): number {
@@ -99,9 +110,11 @@ export function* compare(
   afterSide: Side,
   { step, sortedBy = 'totalNs', only = 'all', most }: CompareOptions,
 ): Work<Comparison> {
-  const steps = yield* sharedSteps(beforeSide, afterSide, step);
-  const before = yield* runOf(beforeSide, steps?.[0]);
-  const after = yield* runOf(afterSide, steps?.[1]);
+  const found = yield* sharedSteps(beforeSide, afterSide, step || undefined);
+  const hasSteps = step !== '' && found && found.before.length > 0 && found.after.length > 0;
+  const steps = hasSteps && found.isCertain ? found : undefined;
+  const before = yield* steps ? steppedRunOf(beforeSide, steps.before) : wholeRunOf(beforeSide);
+  const after = yield* steps ? steppedRunOf(afterSide, steps.after) : wholeRunOf(afterSide);
   const { was, is, nameCounts } = yield* pairedNames(before, after);
   const deltaOf = (pair: number, figure: typeof sortedBy) =>
     figureOf(after, is[pair], figure) - figureOf(before, was[pair], figure);
@@ -115,16 +128,19 @@ export function* compare(
     selfDeltaNs: deltaOf(pair, 'selfNs'),
   }));
   const withoutTotals = ({ totals: _, ...run }: Run) => run;
-  const repeatedBefore = yield* frameSuggestions(beforeSide.trace, beforeSide.scope);
-  const repeatedAfter = yield* frameSuggestions(afterSide.trace, afterSide.scope);
-  const likeliest = step === undefined ? steps : (steps ?? (yield* sharedSteps(beforeSide, afterSide)));
+  const repeatedBefore = yield* frameSuggestions(beforeSide.trace, { tracks: beforeSide.tracks });
+  const repeatedAfter = yield* frameSuggestions(afterSide.trace, { tracks: afterSide.tracks });
   const repeated = repeatedBefore.filter((name) => repeatedAfter.includes(name));
   return {
-    step: steps?.[0].name,
-    stepNames: [...new Set([...(likeliest ? [likeliest[0].name] : []), ...repeated])],
+    step: steps?.name,
+    stepNames: [...new Set([...(found ? [found.name] : []), ...repeated])],
     before: withoutTotals(before),
     after: withoutTotals(after),
-    changePercent: ((after.durNs - before.durNs) / before.durNs) * 100 || 0,
+    changePercent: percentChange(before.durNs, after.durNs),
+    doubt: hasSteps && !steps ? doubtOf(found) : undefined,
+    isCutShort: [beforeSide, afterSide].some(({ trace }) =>
+      trace.notices.some(({ code }) => code === CUT_SHORT.code),
+    ),
     nameCounts,
     names,
   };

@@ -1,100 +1,160 @@
 // One side of a comparison.
-import { sum } from 'd3';
-import { upperBound } from '../../bytes/arrays.ts';
+import { greatest, range as placesFrom, sum } from 'd3';
+import { meaningsOf } from '../../model/activities.ts';
+import type { Course } from '../../model/course.ts';
+import { gpuWorkIn, type Ops } from '../../model/devices.ts';
+import { meanPeriodOf, periodOf, type Steps } from '../../model/steps/periods.ts';
 import { NO_RANGE, type RangeIndex, type TimeSpan, type Trace, type TrackId } from '../../trace/types.ts';
-import type { FrameSet } from '../frames.ts';
-import { COPY, purposesOf } from '../gpu/device-time.ts';
-import { gpuWorkIn, type Ops } from '../gpu/work.ts';
 import { trackOf } from '../locate.ts';
 import { nameGroupsOf } from '../names/groups.ts';
 import { type NameScope, NameTotals } from '../names/totals.ts';
 import { inSteps, type Work } from '../pacing.ts';
-import { spanOfTracks, tracksIn } from '../scope.ts';
+import { clippedNs, spanOfTracks, tracksIn } from '../scope.ts';
 import { firstViewOf } from '../summary.ts';
 
 export interface Side {
   readonly trace: Trace;
+  /** All of the run's tracks, where the trace holds more than the run. */
+  readonly tracks?: readonly TrackId[];
   readonly scope: NameScope;
+}
+
+/** The steps `first..end` of one rank. */
+export interface ChosenSteps {
+  readonly course: Course;
+  readonly steps: Steps;
+  readonly first: number;
+  readonly end: number;
 }
 
 export interface Step {
   readonly range: RangeIndex;
   readonly startNs: number;
+  /** Of its own ranges. */
   readonly durNs: number;
+  /** From when the step before was done until this one was. */
+  readonly periodNs: number;
   /** The sum of the times of the kernels launched during it. */
-  kernelNs: number;
+  readonly kernelNs: number;
 }
 
 export interface Run {
+  /** Those of the slowest rank. */
   readonly steps: readonly Step[];
-  /** Of a mean step or, with no steps, of the whole run. */
+  /** The mean period of a step or, with no steps, the length of the whole run. */
   readonly durNs: number;
   readonly kernelNs: number;
+  /** The time before and after the steps, warm-up included. */
+  readonly outsideNs: number;
   /** Of the steps, or of the run. */
   readonly totals: NameTotals;
   /** Where to look at it: the track of its steps, and its devices. */
   readonly mainTracks: readonly TrackId[];
 }
 
-/** Adds each kernel to the step in which it was launched, and gives the time that the steps' operations cover. */
-function* creditKernels(trace: Trace, work: readonly Ops[], steps: readonly Step[]): Work<TimeSpan> {
-  const { startNs, durNs, label } = trace.ranges;
-  const purposeOf = purposesOf(trace);
-  const starts = Float64Array.from(steps, (step) => step.startNs);
-  const covered = { startNs: Infinity, endNs: -Infinity };
-  function credit(op: RangeIndex, launch: RangeIndex): void {
-    const launchedNs = startNs[launch === NO_RANGE ? op : launch];
-    const step = steps[upperBound(starts, launchedNs) - 1] as Step | undefined;
-    if (!step || launchedNs > step.startNs + step.durNs) return;
-    if (purposeOf(label[op]) !== COPY) step.kernelNs += durNs[op];
-    covered.startNs = Math.min(covered.startNs, startNs[op]);
-    covered.endNs = Math.max(covered.endNs, startNs[op] + durNs[op]);
-  }
-  for (const { range, launch } of work) {
-    yield* inSteps(range.length, (first, end) => {
-      for (let row = first; row < end; row++) credit(range[row], launch[row]);
-    });
-  }
-  return covered;
+export function meanOf({ steps, first, end }: ChosenSteps): number {
+  return meanPeriodOf(steps, first, end);
 }
 
-export function* runOf(side: Side, frames: FrameSet | undefined): Work<Run> {
-  const { trace, scope } = side;
-  const tracks = tracksIn(trace, scope);
-  const totals = new NameTotals(trace, nameGroupsOf(trace, scope.groupsCounters));
-  const work = yield* gpuWorkIn(trace, { tracks: scope.tracks });
-  const devices = work.map(({ device }) => device);
-  if (!frames) {
-    const { startNs, endNs } = scope.within
-      ? spanOfTracks(trace, tracks, scope.within)
-      : firstViewOf(trace, tracks);
-    const whole = { range: NO_RANGE, startNs, durNs: endNs - startNs, kernelNs: 0 };
-    yield* creditKernels(trace, work, [whole]);
-    return {
-      steps: [],
-      durNs: whole.durNs,
-      kernelNs: whole.kernelNs,
-      totals: yield* totals.add(scope),
-      mainTracks: devices,
-    };
+/** The sum of the times of the kernels among some operations, as far as they ran within a span. */
+function* kernelTimeOf(trace: Trace, work: readonly Ops[], within: TimeSpan): Work<number> {
+  const { startNs, durNs, label } = trace.ranges;
+  const meaningOf = meaningsOf(trace.labels);
+  let kernelNs = 0;
+  for (const { range } of work) {
+    yield* inSteps(range.length, (first, end) => {
+      const kernels = range.subarray(first, end).filter((op) => meaningOf(label[op]).activity !== 'copy');
+      kernelNs += sum(kernels, (op) => clippedNs(startNs[op], durNs[op], within));
+    });
   }
-  const steps = Array.from(frames.ranges, (range, i) => ({
-    range,
-    startNs: frames.startNs[i],
-    durNs: frames.durNs[i],
-    kernelNs: 0,
-  }));
-  // The GPU runs behind the steps that launch its work.
-  const onGpu = yield* creditKernels(trace, work, steps);
-  const onCpu = { startNs: steps[0].startNs, endNs: steps.at(-1)!.startNs + steps.at(-1)!.durNs };
-  const streams = new Set(work.flatMap((ops) => ops.streams));
-  yield* totals.add({ tracks: [...streams], within: onGpu });
-  yield* totals.add({ tracks: tracks.map(({ id }) => id).filter((id) => !streams.has(id)), within: onCpu });
+  return kernelNs;
+}
+
+/** The time that is measured, or else that in which the program works. */
+export function spanOfRun({ trace, tracks, scope }: Side): TimeSpan {
+  const own = tracksIn(trace, { tracks });
+  return scope.within ? spanOfTracks(trace, own, scope.within) : firstViewOf(trace, own);
+}
+
+function newTotals({ trace, scope }: Side): NameTotals {
+  return new NameTotals(trace, nameGroupsOf(trace, scope.groupsCounters));
+}
+
+export function* wholeRunOf(side: Side): Work<Run> {
+  const { trace, scope } = side;
+  const span = spanOfRun(side);
+  const work = yield* gpuWorkIn(trace, { tracks: scope.tracks });
   return {
-    steps,
-    durNs: frames.meanNs,
-    kernelNs: sum(steps, ({ kernelNs }) => kernelNs) / steps.length,
+    steps: [],
+    durNs: span.endNs - span.startNs,
+    kernelNs: yield* kernelTimeOf(trace, work, span),
+    outsideNs: 0,
+    totals: yield* newTotals(side).add(scope, true),
+    mainTracks: work.map(({ device }) => device),
+  };
+}
+
+/** When the operations that were launched within a span ran, and the sum of the kernels' times among them. */
+function* launchedWithin(trace: Trace, { range, launch }: Ops, onHost: TimeSpan) {
+  const { startNs, durNs, label } = trace.ranges;
+  const meaningOf = meaningsOf(trace.labels);
+  const launched = { startNs: Infinity, endNs: -Infinity, kernelNs: 0 };
+  yield* inSteps(range.length, (first, end) => {
+    for (let row = first; row < end; row++) {
+      const op = range[row];
+      const launchedNs = startNs[launch[row] === NO_RANGE ? op : launch[row]];
+      if (launchedNs < onHost.startNs || launchedNs >= onHost.endNs) continue;
+      launched.startNs = Math.min(launched.startNs, startNs[op]);
+      launched.endNs = Math.max(launched.endNs, startNs[op] + durNs[op]);
+      if (meaningOf(label[op]).activity !== 'copy') launched.kernelNs += durNs[op];
+    }
+  });
+  return launched;
+}
+
+/** Names count on every rank, each in its own steps. Tracks of no rank count in the slowest rank's. */
+export function* steppedRunOf(side: Side, ranks: readonly ChosenSteps[]): Work<Run> {
+  const { trace, scope } = side;
+  const slowest = greatest(ranks, meanOf)!;
+  const totals = newTotals(side);
+  const unclaimed = new Set(tracksIn(trace, scope).map(({ id }) => id));
+  const claim = (tracks: readonly TrackId[]) => tracks.filter((id) => unclaimed.delete(id));
+  const onHostOf = ({ steps, first, end }: ChosenSteps) => ({
+    startNs: steps.startNs[first],
+    endNs: steps.startNs.at(end) ?? steps.endNs[end - 1],
+  });
+  let kernelNs = 0;
+  for (const rank of ranks) {
+    const streams = claim(rank.course.job.devices.flatMap((ops) => ops.streams));
+    for (const ops of yield* gpuWorkIn(trace, { tracks: streams })) {
+      // The GPU runs behind the steps that launch its work.
+      const within = yield* launchedWithin(trace, ops, onHostOf(rank));
+      if (within.startNs <= within.endNs) yield* totals.add({ tracks: ops.streams, within }, true);
+      kernelNs += within.kernelNs / (rank.end - rank.first);
+    }
+    yield* totals.add(
+      { tracks: claim(rank.course.job.tracks.map(({ id }) => id)), within: onHostOf(rank) },
+      true,
+    );
+  }
+  yield* totals.add({ tracks: [...unclaimed], within: onHostOf(slowest) }, true);
+
+  const { course, steps, first, end } = slowest;
+  const { working } = course;
+  return {
+    steps: placesFrom(first, end).map((step) => ({
+      range: steps.opening[step],
+      startNs: steps.startNs[step],
+      durNs: steps.endNs[step] - steps.startNs[step],
+      periodNs: periodOf(steps, step),
+      kernelNs: steps.kernelNs[step],
+    })),
+    durNs: meanOf(slowest),
+    kernelNs,
+    outsideNs: scope.within
+      ? 0
+      : Math.max(working.endNs - working.startNs - steps.doneNs[end] + steps.doneNs[first], 0),
     totals,
-    mainTracks: [trackOf(trace, steps[0].range).id, ...devices],
+    mainTracks: [trackOf(trace, steps.opening[0]).id, ...course.job.devices.map(({ device }) => device)],
   };
 }

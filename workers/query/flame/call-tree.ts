@@ -1,16 +1,26 @@
 import { sum } from 'd3';
 import { withRoom } from '../../bytes/arrays.ts';
+import { type Processor, PROCESSORS, processorOf } from '../../model/activities.ts';
+import { callersOf } from '../../model/callers.ts';
+import { selfTimesOf } from '../../model/self-time.ts';
 import { ALL_TIME } from '../../trace/spans.ts';
-import { NO_RANGE, type Trace } from '../../trace/types.ts';
-import { ACTIVITIES, type Activity, activityOf } from '../kinds.ts';
+import { NO_RANGE, type RangeIndex, type Trace } from '../../trace/types.ts';
+import { trackOf } from '../locate.ts';
 import { type GroupId, type NameGroups, nameGroupsOf } from '../names/groups.ts';
 import type { NameScope } from '../names/totals.ts';
-import type { Work } from '../pacing.ts';
+import { finish, type Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
-import { clippedNs, type Stretch, STRETCH_ROWS, stretchesIn, tracksIn } from '../scope.ts';
-import { fillSelfTimes } from '../self-time.ts';
+import { clippedNs, type Stretch, STRETCH_ROWS, stretchesIn, trackMask, tracksIn } from '../scope.ts';
 
 export type NodeId = number;
+
+interface Places {
+  readonly callers: Int32Array;
+  /** 0 until it is known. */
+  readonly nodeOfRange: Uint32Array;
+  /** By track. */
+  readonly isWanted: Uint8Array;
+}
 
 const COLUMNS = [
   'parent',
@@ -26,10 +36,10 @@ const COLUMNS = [
 
 /**
  * Ranges merged by the names of their ancestors, with their times clipped to the scope. A parent comes
- * before its children. Node 0 stands for none, and the next are the roots: one for each activity.
+ * before its children. Node 0 stands for none, and the next are the roots: one for each processor.
  */
 export class CallTree {
-  size = ACTIVITIES.length + 1;
+  size = PROCESSORS.length + 1;
   parent = new Uint32Array(8);
   group = new Uint32Array(8);
   count = new Uint32Array(8);
@@ -52,26 +62,30 @@ export class CallTree {
     this.lastInBucket = new Uint32Array(2 ** Math.ceil(Math.log2(rowCount + 1)));
   }
 
-  rootOf(activity: Activity): NodeId {
-    return ACTIVITIES.indexOf(activity) + 1;
+  rootOf(processor: Processor): NodeId {
+    return PROCESSORS.indexOf(processor) + 1;
   }
 
   isRoot(node: NodeId): boolean {
-    return node <= ACTIVITIES.length;
+    return node <= PROCESSORS.length;
   }
 
   *grow(): Work<this> {
     const { trace, scope } = this;
     const [groupIds, selfNs] = [new Uint32Array(STRETCH_ROWS), new Float64Array(STRETCH_ROWS)];
-    const rootOfStyle = Uint32Array.from(trace.labels.styles, (style) => this.rootOf(activityOf(style)));
-    let nodeOfRow = new Uint32Array();
+    const selfTimes = yield* selfTimesOf(trace);
+    const callers = yield* callersOf(trace);
+    const places = {
+      callers,
+      nodeOfRange: new Uint32Array(callers.length),
+      isWanted: trackMask(trace, scope),
+    };
     for (const stretch of stretchesIn(trace, scope)) {
       this.groups.fill(stretch, groupIds);
-      fillSelfTimes(trace, stretch, selfNs, scope.within);
-      nodeOfRow = withRoom(nodeOfRow, stretch.track.rowCount);
+      selfTimes.fill(stretch, selfNs, scope.within);
       const room = this.size + stretch.end - stretch.first;
       if (room > this.parent.length) yield* this.makeRoom(room);
-      this.add(stretch, groupIds, selfNs, rootOfStyle, nodeOfRow);
+      this.add(stretch, groupIds, selfNs, places);
       yield;
     }
     return this;
@@ -98,29 +112,36 @@ export class CallTree {
     return (lastInBucket[bucket] = this.lastChild[above] = node);
   }
 
-  private add(
-    stretch: Stretch,
-    groupIds: Uint32Array,
-    selfNs: Float64Array,
-    rootOfStyle: Uint32Array,
-    nodeOfRow: Uint32Array,
-  ): void {
-    const {
-      first,
-      end,
-      track: { firstRow },
-    } = stretch;
-    const {
-      ranges: { startNs, durNs, parent, label },
-      labels: { styleIds },
-    } = this.trace;
+  private rootFor(range: RangeIndex): NodeId {
+    return this.rootOf(processorOf(this.trace.labels, this.trace.ranges.label[range]));
+  }
+
+  /** The node of a range's caller, where that lies on a later track or a hidden one and so has none yet. */
+  private nodeAbove(range: RangeIndex, { callers, nodeOfRange, isWanted }: Places, spare: number): NodeId {
+    const chain: RangeIndex[] = [];
+    let above = callers[range];
+    for (; above !== NO_RANGE && nodeOfRange[above] === 0; above = callers[above]) chain.push(above);
+    const room = this.size + chain.length + spare;
+    if (room > this.parent.length) finish(this.makeRoom(room));
+    let node = above === NO_RANGE ? this.rootFor(chain.at(-1)!) : nodeOfRange[above];
+    for (const caller of chain.toReversed()) {
+      if (isWanted[trackOf(this.trace, caller).id]) node = this.childOf(node, this.groups.ofRange(caller));
+      nodeOfRange[caller] = node;
+    }
+    return node;
+  }
+
+  private add({ first, end }: Stretch, groupIds: Uint32Array, selfNs: Float64Array, places: Places): void {
+    const { startNs, durNs } = this.trace.ranges;
+    const { callers, nodeOfRange } = places;
     const { within = ALL_TIME } = this.scope;
     for (let range = first; range < end; range++) {
+      const caller = callers[range];
       const above =
-        parent[range] === NO_RANGE
-          ? rootOfStyle[styleIds[label[range]]]
-          : nodeOfRow[parent[range] - firstRow];
-      const node = (nodeOfRow[range - firstRow] = this.childOf(above, groupIds[range - first]));
+        caller === NO_RANGE
+          ? this.rootFor(range)
+          : nodeOfRange[caller] || this.nodeAbove(range, places, end - range);
+      const node = (nodeOfRange[range] = this.childOf(above, groupIds[range - first]));
       if (this.count[node]++ === 0 || durNs[range] > durNs[this.longest[node]]) this.longest[node] = range;
       this.totalNs[node] += clippedNs(startNs[range], durNs[range], within);
       this.selfNs[node] += selfNs[range - first];

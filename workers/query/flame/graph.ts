@@ -1,5 +1,5 @@
+import { type Processor, PROCESSORS } from '../../model/activities.ts';
 import type { Trace } from '../../trace/types.ts';
-import { ACTIVITIES, type Activity } from '../kinds.ts';
 import type { NameScope } from '../names/totals.ts';
 import type { Work } from '../pacing.ts';
 import type { Paint, Paints } from '../paint.ts';
@@ -22,7 +22,7 @@ const MAX_BARS = 2500;
 export interface FlameRequest {
   readonly scope: NameScope;
   /** The first that has any ranges, if absent. */
-  readonly activity?: Activity;
+  readonly activity?: Processor;
   readonly isBottomUp?: boolean;
   /** The keys of the names that lead to the bar that is to fill the width. */
   readonly focus?: readonly string[];
@@ -39,8 +39,8 @@ export interface FlameBar extends BranchFacts {
 }
 
 export interface FlameGraph {
-  readonly activities: readonly Activity[];
-  readonly activity?: Activity;
+  readonly activities: readonly Processor[];
+  readonly activity?: Processor;
   readonly totalNs: number;
   /** Level by level. */
   readonly bars: readonly FlameBar[];
@@ -64,7 +64,7 @@ interface Opening extends Pick<FlameBar, 'parent' | 'depth' | 'left' | 'width'> 
 export function* flameGraphOf(trace: Trace, paints: Paints, request: FlameRequest): Work<FlameGraph> {
   const { scope, isBottomUp, focus = [] } = request;
   const tree = yield* callTreeOf(trace, scope);
-  const activities = ACTIVITIES.filter((one) => tree.lastChild[tree.rootOf(one)] !== 0);
+  const activities = PROCESSORS.filter((one) => tree.lastChild[tree.rootOf(one)] !== 0);
   const activity = activities.find((one) => one === request.activity) ?? activities.at(0);
   if (!activity) return { activities, totalNs: 0, bars: [] };
   const root = tree.rootOf(activity);

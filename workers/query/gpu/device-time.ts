@@ -1,11 +1,8 @@
+import { meaningsOf } from '../../model/activities.ts';
+import type { Ops } from '../../model/devices.ts';
 import { ALL_TIME } from '../../trace/spans.ts';
-import { type LabelId, NO_RANGE, type TimeSpan, type Trace } from '../../trace/types.ts';
-import { isCommunication } from '../kinds.ts';
+import { NO_RANGE, type TimeSpan, type Trace } from '../../trace/types.ts';
 import { inSteps, type Work } from '../pacing.ts';
-import { perTrace } from '../remembered.ts';
-import type { Ops } from './work.ts';
-
-export const [COMPUTE, COMMUNICATION, COPY] = [1, 2, 3];
 
 export interface DeviceTime {
   readonly ops: number;
@@ -16,18 +13,8 @@ export interface DeviceTime {
   readonly communicationNs: number;
   readonly overlapNs: number;
   readonly copyNs: number;
+  readonly graphicsNs: number;
 }
-
-/** Gives what the operations with a label are for: one of the three above. */
-export const purposesOf = perTrace(({ labels }) => {
-  const known = new Uint8Array(labels.size);
-  function purposeOf(label: LabelId): number {
-    const { kind } = labels.styleOf(label);
-    if (kind === 'memcpy' || kind === 'memset') return COPY;
-    return kind === 'kernel' && isCommunication(labels.nameOf(label)) ? COMMUNICATION : COMPUTE;
-  }
-  return (label: LabelId) => (known[label] ||= purposeOf(label));
-});
 
 /** The length of the union of stretches of time that come in order of start. */
 class Union {
@@ -41,33 +28,45 @@ class Union {
   }
 }
 
-export function* deviceTime(trace: Trace, ops: Ops, within: TimeSpan = ALL_TIME): Work<DeviceTime> {
+/** The span is the time asked for, idle edges included, or else from the first operation to the last. */
+export function* deviceTime(trace: Trace, ops: Ops, within?: TimeSpan): Work<DeviceTime> {
   const { startNs, durNs, label } = trace.ranges;
-  const purposeOf = purposesOf(trace);
-  const byPurpose = Array.from({ length: COPY + 1 }, () => new Union());
-  const [busy, kernels] = [new Union(), new Union()];
-  let launchedOps = 0;
+  const bounds = within ?? ALL_TIME;
+  const meaningOf = meaningsOf(trace.labels);
+  const [busy, kernels, compute, communication, copy, graphics] = Array.from(
+    { length: 6 },
+    () => new Union(),
+  );
+  const counts = { ops: 0, launchedOps: 0 };
   yield* inSteps(ops.range.length, (first, end) => {
     for (let row = first; row < end; row++) {
       const op = ops.range[row];
-      const fromNs = Math.max(startNs[op], within.startNs);
-      const toNs = Math.min(startNs[op] + durNs[op], within.endNs);
-      const purpose = purposeOf(label[op]);
+      const fromNs = Math.max(startNs[op], bounds.startNs);
+      const toNs = Math.min(startNs[op] + durNs[op], bounds.endNs);
+      if (toNs < fromNs) continue;
+      const { activity } = meaningOf(label[op]);
       busy.add(fromNs, toNs);
-      byPurpose[purpose].add(fromNs, toNs);
-      if (purpose !== COPY) kernels.add(fromNs, toNs);
-      if (ops.launch[row] !== NO_RANGE) launchedOps++;
+      if (activity === 'copy') {
+        copy.add(fromNs, toNs);
+      } else if (activity === 'compute' || activity === 'communication') {
+        (activity === 'compute' ? compute : communication).add(fromNs, toNs);
+        kernels.add(fromNs, toNs);
+      } else {
+        graphics.add(fromNs, toNs);
+        continue;
+      }
+      counts.ops++;
+      if (ops.launch[row] !== NO_RANGE) counts.launchedOps++;
     }
   });
-  const [computeNs, communicationNs] = [byPurpose[COMPUTE].lengthNs, byPurpose[COMMUNICATION].lengthNs];
   return {
-    ops: ops.range.length,
-    launchedOps,
-    spanNs: busy.reachedNs - Math.max(startNs[ops.range[0]], within.startNs),
+    ...counts,
+    spanNs: within ? within.endNs - within.startNs : busy.reachedNs - startNs[ops.range[0]],
     busyNs: busy.lengthNs,
-    computeNs,
-    communicationNs,
-    overlapNs: computeNs + communicationNs - kernels.lengthNs,
-    copyNs: byPurpose[COPY].lengthNs,
+    computeNs: compute.lengthNs,
+    communicationNs: communication.lengthNs,
+    overlapNs: compute.lengthNs + communication.lengthNs - kernels.lengthNs,
+    copyNs: copy.lengthNs,
+    graphicsNs: graphics.lengthNs,
   };
 }

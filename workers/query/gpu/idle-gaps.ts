@@ -1,118 +1,165 @@
 // When a device was idle, and what the thread that next gave it work was doing meanwhile.
 import { cached } from '../../cached.ts';
-import {
-  NO_RANGE,
-  NO_TRACK,
-  type RangeIndex,
-  type TimeSpan,
-  type Trace,
-  type TrackId,
-} from '../../trace/types.ts';
-import { isAnnotation } from '../kinds.ts';
-import { nameGroupsOf } from '../names/groups.ts';
+import { isRuntimeCall } from '../../model/activities.ts';
+import { backwardPassesOf, handoffAt } from '../../model/backward.ts';
+import { gpuWorkOf, type Ops } from '../../model/devices.ts';
+import { type StackFrame, StackWalk } from '../../model/stack-walk.ts';
+import { type Thread, threadOf } from '../../model/threads.ts';
+import { NO_RANGE, type RangeIndex, type TimeSpan, type Trace } from '../../trace/types.ts';
+import { type GroupId, nameGroupsOf } from '../names/groups.ts';
 import { largest } from '../order.ts';
 import { inSteps, type Work } from '../pacing.ts';
-import { clippedNs } from '../scope.ts';
 import { shortName } from '../short-name.ts';
-import { openOnThread } from './threads.ts';
-import { type Ops, threadOf } from './work.ts';
 
 const LISTED = 10;
 /** Causes are added up over this many of the longest gaps. */
 const EXPLAINED_GAPS = 5000;
 
-/** The shortest range on that thread that covers over half of a gap. */
+/** The range that takes over half of a gap on that thread: a call or a wait, or else the user's nearest range. */
 export interface Meanwhile {
   readonly range: RangeIndex;
   readonly name: string;
   readonly shortName: string;
   readonly thread: string;
-  /** The shortest annotation that does, unless that is the range itself. */
+  /** The user's nearest range around it, unless that is the range itself. */
   readonly annotation?: string;
 }
 
 export interface IdleGap extends TimeSpan {
   readonly meanwhile?: Meanwhile;
+  /** The next operation had been launched before half of it had passed, so the CPU is not its cause. */
+  readonly isQueued?: boolean;
 }
 
-/** The gaps during one name on one thread, with its counters grouped. It has no name if no range covers them. */
+/** The idle time during one name on one thread, with its counters grouped. It has no name where no range is open. */
 export interface IdleCause {
   readonly name?: string;
   readonly shortName?: string;
   readonly thread: string;
   count: number;
   totalNs: number;
-  readonly longest: IdleGap;
+  /** The gap that has most of it. */
+  longest: IdleGap;
 }
 
 export interface Idleness {
   readonly gaps: readonly IdleGap[];
   readonly idleCauses: readonly IdleCause[];
+  /** The idle time in which the next operation had already been launched. */
+  readonly queuedNs: number;
 }
 
-function meanwhileOf(trace: Trace, gap: TimeSpan, thread: TrackId): Meanwhile | undefined {
-  const { ranges, labels, tracks } = trace;
-  // Whatever covers over half of the gap covers its middle.
-  const halfNs = (gap.endNs - gap.startNs) / 2;
-  const covering = openOnThread(trace, thread, gap.startNs + halfNs).filter(
-    (open) => clippedNs(ranges.startNs[open], ranges.durNs[open], gap) > halfNs,
-  );
-  if (covering.length === 0) return undefined;
-  const [range] = covering;
+/** The time that a thread spent under one name, and one of its ranges. */
+interface Pastime {
+  readonly range: RangeIndex;
+  readonly anchor: RangeIndex;
+  ns: number;
+}
+
+class Pastimes extends StackWalk {
+  /** Time in no range has no group. */
+  readonly byGroup = new Map<GroupId | undefined, Pastime>();
+  private readonly groups = nameGroupsOf(this.trace, true);
+
+  protected onEnter(): void {}
+
+  protected onStretch(fromNs: number, toNs: number, { activity, topic, anchor, detail }: StackFrame): void {
+    const isCall = isRuntimeCall(activity) || activity === 'messaging' || activity === 'wait';
+    const range = anchor === NO_RANGE || (isCall && topic !== 'input') ? detail : anchor;
+    const group = range === NO_RANGE ? undefined : this.groups.ofRange(range);
+    cached(this.byGroup, group, () => ({ range, anchor, ns: 0 })).ns += toNs - fromNs;
+  }
+}
+
+function describe(
+  { ranges, labels, tracks }: Trace,
+  thread: Thread,
+  { range, anchor }: Pastime,
+): Meanwhile | undefined {
+  if (range === NO_RANGE) return undefined;
   const name = labels.nameOf(ranges.label[range]);
-  const annotation = covering.find((open) => isAnnotation(labels.styleOf(ranges.label[open]))) ?? range;
   return {
     range,
     name,
     shortName: shortName(name, labels.styleOf(ranges.label[range]).kind),
-    thread: tracks[thread].name,
-    annotation: annotation === range ? undefined : labels.nameOf(ranges.label[annotation]),
+    thread: tracks[thread.id].name,
+    annotation: anchor === NO_RANGE || anchor === range ? undefined : labels.nameOf(ranges.label[anchor]),
   };
 }
 
-/** By operation: how long the device had been idle when it started. */
-function* idleBefore({ ranges: { startNs, durNs } }: Trace, { range }: Ops): Work<Float64Array> {
-  const idleNs = new Float64Array(range.length);
-  let reachedNs = startNs[range[0]];
+/** By operation: how long the device had been idle when it started. A last entry is for the end of `within`. */
+function* idleBefore({ ranges: { startNs, durNs } }: Trace, { range, launch }: Ops, within?: TimeSpan) {
+  const idleNs = new Float64Array(range.length + 1);
+  let [reachedNs, queuedNs] = [within?.startNs ?? startNs[range[0]], 0];
   yield* inSteps(range.length, (first, end) => {
     for (let row = first; row < end; row++) {
-      idleNs[row] = Math.max(startNs[range[row]] - reachedNs, 0);
-      reachedNs = Math.max(reachedNs, startNs[range[row]] + durNs[range[row]]);
+      const [op, call] = [range[row], launch[row]];
+      idleNs[row] = Math.max(startNs[op] - reachedNs, 0);
+      if (call !== NO_RANGE)
+        queuedNs += Math.min(Math.max(startNs[op] - startNs[call] - durNs[call], 0), idleNs[row]);
+      reachedNs = Math.max(reachedNs, startNs[op] + durNs[op]);
     }
   });
-  return idleNs;
+  if (within) idleNs[range.length] = Math.max(within.endNs - reachedNs, 0);
+  return { idleNs, queuedNs };
 }
 
-export function* idlenessOf(trace: Trace, ops: Ops): Work<Idleness> {
+/** The thread that made a call; or, before that took up a backward pass, the one that it works for. */
+function responsibleThread(trace: Trace, call: RangeIndex, timeNs: number): Thread | undefined {
+  const thread = threadOf(trace, call);
+  const handoff = thread && handoffAt(backwardPassesOf(trace).handoffsTo(thread), trace.ranges.startNs[call]);
+  return handoff && timeNs < handoff.startNs ? handoff.caller : thread;
+}
+
+/** The call of the first operation after a time, on the whole device. */
+function nextCallAfter(trace: Trace, { device }: Ops, timeNs: number): RangeIndex {
+  const { range, launch } = gpuWorkOf(trace).find((ops) => ops.device === device)!;
+  return launch[range.findIndex((op) => trace.ranges.startNs[op] >= timeNs)] ?? launch.at(-1)!;
+}
+
+export function* idlenessOf(trace: Trace, ops: Ops, within?: TimeSpan): Work<Idleness> {
+  const { startNs, durNs } = trace.ranges;
   const groups = nameGroupsOf(trace, true);
-  const idleNs = yield* idleBefore(trace, ops);
+  const { idleNs, queuedNs } = yield* idleBefore(trace, ops, within);
   const gaps: IdleGap[] = [];
-  const causes = new Map<string, IdleCause>();
-  for (const row of yield* largest(idleNs.length, (one) => idleNs[one] || NaN, EXPLAINED_GAPS)) {
-    const endNs = trace.ranges.startNs[ops.range[row]];
-    const span = { startNs: endNs - idleNs[row], endNs };
-    const thread = ops.launch[row] === NO_RANGE ? NO_TRACK : threadOf(trace, ops.launch[row]);
-    const gap = { ...span, meanwhile: thread === NO_TRACK ? undefined : meanwhileOf(trace, span, thread) };
-    if (gaps.length < LISTED) gaps.push(gap);
-    if (thread === NO_TRACK) continue;
-    const group = gap.meanwhile && groups.ofRange(gap.meanwhile.range);
-    const cause = cached(causes, `${thread} ${group}`, () => {
-      const shown = group === undefined ? undefined : groups.shown(group);
-      return {
-        name: shown?.name,
-        shortName: shown?.shortName,
-        thread: trace.tracks[thread].name,
-        count: 0,
-        totalNs: 0,
-        longest: gap,
-      };
+  const causes = new Map<string, { cause: IdleCause; mostNs: number }>();
+  function credit(thread: Thread, group: GroupId | undefined, pastime: Pastime, span: TimeSpan): void {
+    const gap = () => ({ ...span, meanwhile: describe(trace, thread, pastime) });
+    const entry = cached(causes, `${thread.id} ${group}`, () => {
+      const { name, shortName: short } =
+        group === undefined ? ({} as Partial<Meanwhile>) : groups.shown(group);
+      const { name: threadName } = trace.tracks[thread.id];
+      const cause = { name, shortName: short, thread: threadName, count: 0, totalNs: 0, longest: gap() };
+      return { cause, mostNs: pastime.ns };
     });
-    cause.count++;
-    cause.totalNs += idleNs[row];
+    entry.cause.count++;
+    entry.cause.totalNs += pastime.ns;
+    if (pastime.ns > entry.mostNs) [entry.mostNs, entry.cause.longest] = [pastime.ns, gap()];
+  }
+  for (const row of yield* largest(idleNs.length, (one) => idleNs[one] || NaN, EXPLAINED_GAPS)) {
+    const isLast = row === ops.range.length;
+    const endNs = isLast ? within!.endNs : startNs[ops.range[row]];
+    const span = { startNs: endNs - idleNs[row], endNs };
+    const call = isLast ? nextCallAfter(trace, ops, endNs) : ops.launch[row];
+    // Once the operation is launched, the thread is no longer what the device waits for.
+    const launchedNs = isLast || call === NO_RANGE ? endNs : Math.min(startNs[call] + durNs[call], endNs);
+    const middleNs = endNs - idleNs[row] / 2;
+    const thread = call !== NO_RANGE && launchedNs > span.startNs && responsibleThread(trace, call, middleNs);
+    let meanwhile: Meanwhile | undefined;
+    if (thread) {
+      const { byGroup } = yield* new Pastimes(trace, thread).walk({
+        startNs: span.startNs,
+        endNs: launchedNs,
+      });
+      for (const [group, pastime] of byGroup) {
+        credit(thread, group, pastime, span);
+        if (pastime.ns > idleNs[row] / 2) meanwhile = describe(trace, thread, pastime);
+      }
+    }
+    if (gaps.length < LISTED)
+      gaps.push({ ...span, meanwhile, ...(launchedNs <= middleNs && { isQueued: true }) });
     yield;
   }
-  return {
-    gaps,
-    idleCauses: [...causes.values()].toSorted((a, b) => b.totalNs - a.totalNs).slice(0, LISTED),
-  };
+  const idleCauses = [...causes.values()].map(({ cause }) => cause).toSorted((a, b) => b.totalNs - a.totalNs);
+  return { gaps, idleCauses: idleCauses.slice(0, LISTED), queuedNs };
 }

@@ -1,5 +1,6 @@
 // Where the GPUs' time went. docs/gpu.md defines each figure.
 import { sum } from 'd3';
+import { gpuWorkIn, type Ops } from '../../model/devices.ts';
 import { pathTo } from '../../trace/ancestry.ts';
 import { stableKey } from '../../trace/stable-key.ts';
 import type { Trace } from '../../trace/types.ts';
@@ -10,7 +11,6 @@ import { type Idleness, idlenessOf } from './idle-gaps.ts';
 import { type LaunchLatency, launchLatencyOf } from './latency.ts';
 import { opsByName, type OpTotals } from './ops-by-name.ts';
 import { projectedByName, type ProjectedTotals, projectionOf, unownedIn } from './projection.ts';
-import { gpuWorkIn, type Ops } from './work.ts';
 
 const LISTED_ANNOTATIONS = 100;
 
@@ -26,7 +26,7 @@ export interface Device extends DeviceName, DeviceTime, Idleness {
   readonly kernels: readonly OpTotals[];
   readonly copies: readonly OpTotals[];
   readonly launchLatency?: LaunchLatency;
-  /** What no annotation owns: if each owns only its own thread's launches, and if it owns its process's. */
+  /** What no annotation owns: if each owns its thread's launches and backward passes, and if it owns its process's. */
   readonly unowned: Record<'byThread' | 'byProcess', { readonly count: number; readonly totalNs: number }>;
 }
 
@@ -42,7 +42,7 @@ export function deviceName(trace: Trace, { device }: Ops): DeviceName {
 }
 
 function* describeDevice(trace: Trace, ops: Ops, { within }: Scope): Work<Device> {
-  const idleness = yield* idlenessOf(trace, ops);
+  const idleness = yield* idlenessOf(trace, ops, within);
   const times = {
     ...(yield* deviceTime(trace, ops, within)),
     launchLatency: yield* launchLatencyOf(trace, ops),

@@ -1,6 +1,8 @@
 // A device's kernels and copies, by name.
 import { decodeText } from '../../bytes/text.ts';
 import { cached } from '../../cached.ts';
+import { meaningsOf } from '../../model/activities.ts';
+import type { Ops } from '../../model/devices.ts';
 import { ArgsShapes } from '../../trace/args-shapes.ts';
 import { ALL_TIME } from '../../trace/spans.ts';
 import type { RangeIndex, Trace } from '../../trace/types.ts';
@@ -8,8 +10,6 @@ import { type GroupId, nameGroupsOf, type ShownName } from '../names/groups.ts';
 import { largestOf } from '../order.ts';
 import { inSteps, type Work } from '../pacing.ts';
 import { clippedNs } from '../scope.ts';
-import { COPY, purposesOf } from './device-time.ts';
-import type { Ops } from './work.ts';
 
 const LISTED_NAMES = 30;
 
@@ -28,7 +28,7 @@ export interface OpTotals extends ShownName, Readonly<Pick<Sums, 'count' | 'tota
 }
 
 /** Gives a copy's size, or NaN. */
-function sizeReader({ args, ranges }: Trace): (copy: RangeIndex) => number {
+export function sizeReader({ args, ranges }: Trace): (copy: RangeIndex) => number {
   const shapes = new ArgsShapes(
     args,
     (members) => members.find(({ key }) => /^bytes$/i.test(key)) ?? { place: undefined, value: 'NaN' },
@@ -49,10 +49,10 @@ export function* opsByName(
   within = ALL_TIME,
 ): Work<{ kernels: OpTotals[]; copies: OpTotals[] }> {
   const { startNs, durNs, label } = trace.ranges;
-  const [groups, purposeOf, sizeOf] = [nameGroupsOf(trace), purposesOf(trace), sizeReader(trace)];
+  const [groups, meaningOf, sizeOf] = [nameGroupsOf(trace), meaningsOf(trace.labels), sizeReader(trace)];
   const [kernels, copies] = [new Map<GroupId, Sums>(), new Map<GroupId, Sums>()];
   function add(op: RangeIndex): void {
-    const isCopy = purposeOf(label[op]) === COPY;
+    const isCopy = meaningOf(label[op]).activity === 'copy';
     const sums = cached(isCopy ? copies : kernels, groups.ofLabel(label[op]), () => ({
       count: 0,
       totalNs: 0,

@@ -1,4 +1,5 @@
 import { cached } from '../../cached.ts';
+import { isAnnotation } from '../../model/activities.ts';
 import { enclosingTrack, subtreeOf } from '../../trace/ancestry.ts';
 import { assemble, type SizedTrack } from '../../trace/assemble.ts';
 import { flowsBetween } from '../../trace/flows.ts';
@@ -6,7 +7,6 @@ import { Nester } from '../../trace/nest.ts';
 import { Rows } from '../../trace/rows.ts';
 import { stableKey } from '../../trace/stable-key.ts';
 import type { Trace, TrackSpec } from '../../trace/types.ts';
-import { isAnnotation } from '../kinds.ts';
 import { finish } from '../pacing.ts';
 import { type Piece, projectionOf } from './projection.ts';
 

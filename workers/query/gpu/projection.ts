@@ -1,21 +1,24 @@
 // An annotation's projection runs from the start of the first operation that it owns to the end of the last.
+import { sum } from 'd3';
 import { cached } from '../../cached.ts';
+import { isAnnotation } from '../../model/activities.ts';
+import type { Ops } from '../../model/devices.ts';
+import { type Launches, ownershipOf } from '../../model/ownership.ts';
 import { ALL_TIME } from '../../trace/spans.ts';
 import type { RangeIndex, TimeSpan, Trace, TrackId } from '../../trace/types.ts';
-import { isAnnotation } from '../kinds.ts';
 import { type GroupId, nameGroupsOf, type ShownName } from '../names/groups.ts';
 import { largestOf } from '../order.ts';
 import { inSteps, STEP_ROWS, type Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
 import { clippedNs, type Scope, trackMask } from '../scope.ts';
-import { type Launches, ownershipOf } from './ownership.ts';
-import type { Ops } from './work.ts';
 
 /** An annotation's projection onto one device. */
 export interface Piece extends TimeSpan {
   readonly annotation: RangeIndex;
   readonly track: TrackId;
   readonly device: TrackId;
+  /** Those among which its operations are. */
+  readonly launches: Launches;
 }
 
 export interface Projection {
@@ -27,7 +30,9 @@ export interface Projection {
 
 export interface ProjectedTotals extends ShownName {
   count: number;
+  /** From each one's first operation to its last, and the sum of those operations' own times. */
   totalNs: number;
+  gpuNs: number;
   /** The annotation with the longest projection. */
   slowest: RangeIndex;
 }
@@ -52,7 +57,8 @@ function* project(trace: Trace, countsOtherThreads: boolean): Work<Projection> {
       change[first]++;
       change[end]--;
     });
-    if (startNs <= endNs) pieces.push({ annotation, track, device: launches.device, startNs, endNs });
+    if (startNs <= endNs)
+      pieces.push({ annotation, track, device: launches.device, launches, startNs, endNs });
   }
 
   for (const { id, content, firstRow, rowCount } of trace.tracks) {
@@ -81,6 +87,20 @@ export function projectionOf(trace: Trace, countsOtherThreads = false): Work<Pro
   return projections[Number(countsOtherThreads)](trace);
 }
 
+/** The sum of the times of a piece's operations, as far as they ran within a span. */
+function gpuTimeOf({ ranges: { startNs, durNs } }: Trace, piece: Piece, within: TimeSpan): number {
+  const { launches } = piece;
+  const isInside = piece.startNs >= within.startNs && piece.endNs <= within.endNs;
+  if (piece.startNs >= within.endNs || piece.endNs <= within.startNs) return 0;
+  let gpuNs = 0;
+  launches.forEachRunInside(piece.annotation, (first, end) => {
+    gpuNs += isInside
+      ? launches.opDurations.summarize(first, end).sum
+      : sum(launches.op.subarray(first, end), (op) => clippedNs(startNs[op], durNs[op], within));
+  });
+  return gpuNs;
+}
+
 /** Largest total first. An annotation's pieces on several devices count as one. */
 export function* projectedByName(
   trace: Trace,
@@ -100,7 +120,9 @@ export function* projectedByName(
     if (at % STEP_ROWS === 0) yield;
     const { annotation, track } = pieces[at];
     let { startNs, endNs } = pieces[at];
-    for (at++; pieces[at]?.annotation === annotation; at++) {
+    let gpuNs = 0;
+    for (; pieces[at]?.annotation === annotation; at++) {
+      gpuNs += gpuTimeOf(trace, pieces[at], within);
       startNs = Math.min(startNs, pieces[at].startNs);
       endNs = Math.max(endNs, pieces[at].endNs);
     }
@@ -111,19 +133,22 @@ export function* projectedByName(
       longestNs: 0,
       count: 0,
       totalNs: 0,
+      gpuNs: 0,
       slowest: annotation,
     }));
     totals.count++;
+    totals.gpuNs += gpuNs;
     totals.totalNs += clippedNs(startNs, endNs - startNs, within);
     if (endNs - startNs <= totals.longestNs) continue;
     totals.longestNs = endNs - startNs;
     totals.slowest = annotation;
   }
   const listed = yield* largestOf([...byGroup.values()], ({ totalNs }) => totalNs, most);
-  return listed.map(({ group, count, totalNs, slowest }) => ({
+  return listed.map(({ group, count, totalNs, gpuNs, slowest }) => ({
     ...groups.shown(group),
     count,
     totalNs,
+    gpuNs,
     slowest,
   }));
 }

@@ -1,14 +1,22 @@
 import { withRoom } from '../../bytes/arrays.ts';
+import { selfTimesOf } from '../../model/self-time.ts';
+import { ALL_TIME } from '../../trace/spans.ts';
 import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
 import { largest } from '../order.ts';
 import type { Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
-import { recordedTracksIn, type Scope, type Stretch, STRETCH_ROWS, stretchesIn } from '../scope.ts';
-import { fillSelfTimes } from '../self-time.ts';
+import {
+  clippedNs,
+  recordedTracksIn,
+  type Scope,
+  type Stretch,
+  STRETCH_ROWS,
+  stretchesIn,
+} from '../scope.ts';
 import { type GroupId, type NameGroups, nameGroupsOf } from './groups.ts';
 
 /** A group's figures lie together, in one cache line. */
-const [COUNT, TOTAL, SELF, MIN, MAX, SLOWEST, TRACKS, LAST_TRACK, STRIDE] = [0, 1, 2, 3, 4, 5, 6, 7, 8];
+const [COUNT, TOTAL, SELF, MIN, MAX, SLOWEST, STRIDE] = [0, 1, 2, 3, 4, 5, 8];
 const MAX_FIRST_ROOM = 1 << 23;
 const PLACES = { count: COUNT, totalNs: TOTAL, selfNs: SELF, minNs: MIN, maxNs: MAX } as const;
 
@@ -18,10 +26,9 @@ export interface NameScope extends Scope {
 
 export interface Totals extends Readonly<Record<keyof typeof PLACES, number>> {
   readonly slowest: RangeIndex;
-  readonly trackCount: number;
 }
 
-/** Time by name. Each range counts whole. */
+/** Time by name. */
 export class NameTotals {
   /** How many groups have ranges. */
   presentCount = 0;
@@ -37,13 +44,16 @@ export class NameTotals {
     this.figures = new Float64Array(Math.min(trace.labels.size, MAX_FIRST_ROOM) * STRIDE);
   }
 
-  /** Self times count only as far as they lie within `selfWithin`. */
-  *add(scope: Scope, selfWithin?: TimeSpan): Work<this> {
+  /** A range that crosses an edge of the scope's time counts whole, unless `clips` is set. */
+  *add(scope: Scope, clips = false): Work<this> {
+    const selfTimes = yield* selfTimesOf(this.trace);
+    const within = (clips && scope.within) || ALL_TIME;
     for (const stretch of stretchesIn(this.trace, scope)) {
       this.groups.fill(stretch, this.groupIds);
-      fillSelfTimes(this.trace, stretch, this.selfNs, selfWithin);
+      selfTimes.fill(stretch, this.selfNs, within);
       this.figures = withRoom(this.figures, this.groups.size * STRIDE);
       this.addStretch(stretch);
+      this.clipEdges(stretch, within);
       yield;
     }
     return this;
@@ -71,11 +81,19 @@ export class NameTotals {
       minNs: at(MIN),
       maxNs: at(MAX),
       slowest: at(SLOWEST),
-      trackCount: at(TRACKS),
     };
   }
 
-  private addStretch({ track: { id: track }, first, end }: Stretch): void {
+  /** Only the first and last ranges of a lane can cross an edge. */
+  private clipEdges({ first, end }: Stretch, within: TimeSpan): void {
+    const { startNs, durNs } = this.trace.ranges;
+    for (const range of within === ALL_TIME ? [] : new Set([first, end - 1])) {
+      const outsideNs = durNs[range] - clippedNs(startNs[range], durNs[range], within);
+      this.figures[this.groupIds[range - first] * STRIDE + TOTAL] -= outsideNs;
+    }
+  }
+
+  private addStretch({ first, end }: Stretch): void {
     const { figures, groupIds, selfNs } = this;
     const { durNs } = this.trace.ranges;
     for (let range = first; range < end; range++) {
@@ -89,10 +107,6 @@ export class NameTotals {
       if (isFirst || duration > figures[at + MAX]) {
         figures[at + MAX] = duration;
         figures[at + SLOWEST] = range;
-      }
-      if (isFirst || figures[at + LAST_TRACK] !== track) {
-        figures[at + LAST_TRACK] = track;
-        figures[at + TRACKS]++;
       }
     }
   }

@@ -1,7 +1,7 @@
+import { processorOf } from '../../model/activities.ts';
+import type { Ops } from '../../model/devices.ts';
 import { subtreeOf } from '../../trace/ancestry.ts';
 import type { RangeIndex, TimeSpan, Trace, TrackId } from '../../trace/types.ts';
-import type { Ops } from '../gpu/work.ts';
-import { activityOf } from '../kinds.ts';
 import { orderByStart } from '../order.ts';
 import { accumulated, addStep } from '../overview.ts';
 import { inSteps, pickedInSteps, type Work } from '../pacing.ts';
@@ -57,7 +57,7 @@ function* outermostWork(
     for (const { lane, first, end } of stretchesOf(trace, track, within)) {
       if (lane > track.firstLane) break;
       for (let range = first; range < end; range++)
-        if (activityOf(labels.styleOf(ranges.label[range])) === 'cpu') outermost.push(range);
+        if (processorOf(labels, ranges.label[range]) === 'cpu') outermost.push(range);
       yield;
     }
   }

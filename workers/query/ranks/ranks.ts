@@ -4,8 +4,8 @@ import { cached } from '../../cached.ts';
 import { lineTo, subtreeOf } from '../../trace/ancestry.ts';
 import { ArgsShapes } from '../../trace/args-shapes.ts';
 import { NO_TRACK, type RangeIndex, type Trace, type Track, type TrackId } from '../../trace/types.ts';
-import { COMMUNICATION, purposesOf } from '../gpu/device-time.ts';
-import { gpuWorkOf, type Ops } from '../gpu/work.ts';
+import { meaningsOf } from '../../model/activities.ts';
+import { gpuWorkOf, type Ops } from '../../model/devices.ts';
 import { finish, inSteps, type Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
 import { namesPassing } from '../search/names.ts';
@@ -40,7 +40,7 @@ export function groupSizeOf({ args, ranges }: Trace, call: RangeIndex): number |
 
 function* kernelCalls(trace: Trace, ops: Ops): Work<Call[]> {
   const { labels, ranges } = trace;
-  const purposeOf = purposesOf(trace);
+  const meaningOf = meaningsOf(labels);
   const groups = new ArgsShapes(trace.args, (members) =>
     members
       .filter(({ key }) => GROUP_KEYS.has(key))
@@ -54,7 +54,7 @@ function* kernelCalls(trace: Trace, ops: Ops): Work<Call[]> {
     for (let row = first; row < end; row++) {
       const range = ops.range[row];
       const label = ranges.label[range];
-      if (purposeOf(label) !== COMMUNICATION) continue;
+      if (meaningOf(label).activity !== 'communication') continue;
       const members = groups.read(ranges.args[range]);
       const ofLabel = cached(sorts, label, () => new Map<string, string>());
       const sort = cached(ofLabel, members, () => shortName(labels.nameOf(label), 'kernel') + members);

@@ -3,7 +3,7 @@ import { median } from 'd3';
 import { subtreeOf } from '../../trace/ancestry.ts';
 import type { TimeSpan, Trace, TrackId } from '../../trace/types.ts';
 import { type DeviceTime, deviceTime } from '../gpu/device-time.ts';
-import { gpuWorkIn } from '../gpu/work.ts';
+import { gpuWorkIn } from '../../model/devices.ts';
 import { largestOf } from '../order.ts';
 import type { Work } from '../pacing.ts';
 import { type Scope, trackMask } from '../scope.ts';

@@ -1,14 +1,16 @@
-// A range owns the operations whose calls lie inside it, on its thread or, if asked, on any in its process.
-import { joined, lowerBound, upperBound } from '../../bytes/arrays.ts';
-import { cached } from '../../cached.ts';
-import { enclosingTrack } from '../../trace/ancestry.ts';
-import { BlockIndex } from '../../trace/block-index.ts';
-import { NO_RANGE, NO_TRACK, type RangeIndex, type Trace, type TrackId } from '../../trace/types.ts';
-import { trackOf } from '../locate.ts';
-import { orderByStart } from '../order.ts';
-import { inSteps, pickedInSteps, type Work } from '../pacing.ts';
-import { lastResult } from '../remembered.ts';
-import { gpuWorkOf, type Ops } from './work.ts';
+// A range owns the operations whose calls lie inside it: on its thread, on autograd's while that works for its
+// thread, and, if asked, on any in its process.
+import { joined, lowerBound, upperBound } from '../bytes/arrays.ts';
+import { cached } from '../cached.ts';
+import { BlockIndex } from '../trace/block-index.ts';
+import { NO_RANGE, NO_TRACK, type RangeIndex, type Trace, type TrackId } from '../trace/types.ts';
+import { trackOf } from '../query/locate.ts';
+import { orderByStart } from '../query/order.ts';
+import { inSteps, pickedInSteps, type Work } from '../query/pacing.ts';
+import { lastResult } from '../query/remembered.ts';
+import { backwardPassesOf, handoffAt } from './backward.ts';
+import { gpuWorkOf, type Ops } from './devices.ts';
+import { threadOf, threadOfTrack } from './threads.ts';
 
 function* timesOf({ ranges }: Trace, rows: Uint32Array): Work<{ startNs: Float64Array; ends: BlockIndex }> {
   const [startNs, endNs] = [new Float64Array(rows.length), new Float64Array(rows.length)];
@@ -27,6 +29,7 @@ export class Launches {
     readonly op: Uint32Array,
     readonly opStarts: BlockIndex,
     readonly opEnds: BlockIndex,
+    readonly opDurations: BlockIndex,
     private readonly callStartNs: Float64Array,
     private readonly callEnds: BlockIndex,
   ) {}
@@ -39,7 +42,8 @@ export class Launches {
     const ofCalls = yield* timesOf(trace, yield* pickedInSteps(calls, inOrder));
     yield;
     const opStarts = new BlockIndex(ofOps.startNs);
-    return new Launches(trace, device, op, opStarts, ofOps.ends, ofCalls.startNs, ofCalls.ends);
+    const opDurations = new BlockIndex(yield* pickedInSteps(trace.ranges.durNs, op));
+    return new Launches(trace, device, op, opStarts, ofOps.ends, opDurations, ofCalls.startNs, ofCalls.ends);
   }
 
   /** Visits the runs of rows whose calls lie inside a range. Only a call that crosses its end breaks a run. */
@@ -59,18 +63,12 @@ export class Launches {
 }
 
 class Ownership {
-  private readonly ownerOfTrack: TrackId[];
   private readonly byOwner = new Map<TrackId, Launches[]>();
 
   constructor(
     private readonly trace: Trace,
-    countsOtherThreads: boolean,
-  ) {
-    this.ownerOfTrack = trace.tracks.map(({ id }) => {
-      const thread = enclosingTrack(trace, id, 'thread');
-      return countsOtherThreads && thread !== NO_TRACK ? enclosingTrack(trace, thread, 'process') : thread;
-    });
-  }
+    private readonly countsOtherThreads: boolean,
+  ) {}
 
   *gather(): Work<this> {
     for (const ops of gpuWorkOf(this.trace)) {
@@ -84,7 +82,8 @@ class Ownership {
 
   /** Those that the ranges of a track could own. */
   launchesFor(track: TrackId): readonly Launches[] {
-    return this.byOwner.get(this.ownerOfTrack[track]) ?? [];
+    const thread = this.byOwner.size > 0 && threadOfTrack(this.trace, track);
+    return (thread && this.byOwner.get(this.countsOtherThreads ? thread.process : thread.id)) || [];
   }
 
   /** In order of index. */
@@ -96,12 +95,20 @@ class Ownership {
   }
 
   private *rowsByOwner({ launch }: Ops): Work<Map<TrackId, number[]>> {
+    const { trace, countsOtherThreads } = this;
     const rows = new Map<TrackId, number[]>();
     const newList = () => [];
     yield* inSteps(launch.length, (first, end) => {
       for (let row = first; row < end; row++) {
-        if (launch[row] !== NO_RANGE)
-          cached(rows, this.ownerOfTrack[trackOf(this.trace, launch[row]).id], newList).push(row);
+        const thread = launch[row] !== NO_RANGE && threadOf(trace, launch[row]);
+        if (!thread) continue;
+        cached(rows, countsOtherThreads ? thread.process : thread.id, newList).push(row);
+        if (countsOtherThreads) continue;
+        const handoff = handoffAt(
+          backwardPassesOf(trace).handoffsTo(thread),
+          trace.ranges.startNs[launch[row]],
+        );
+        if (handoff) cached(rows, handoff.caller.id, newList).push(row);
       }
     });
     rows.delete(NO_TRACK);

@@ -1,0 +1,74 @@
+// Looks ranges up in the table of meanings.ts.
+import type { Labels } from '../trace/labels.ts';
+import type { Kind, LabelId, Style } from '../trace/types.ts';
+import { type Activity, type Meaning, MEANINGS } from './meanings.ts';
+
+/** What tells a name's meaning is near its start, and a pattern may take long on the rest. */
+const MAX_NAME_CHARACTERS = 300;
+
+const OPERATION_KINDS: ReadonlySet<Kind> = new Set(['kernel', 'memcpy', 'memset', 'graph']);
+const BYSTANDER_KINDS: ReadonlySet<Kind> = new Set([
+  'os',
+  'sync',
+  'overhead',
+  'lock',
+  'frame',
+  'submit',
+  'pause',
+]);
+
+const lookups = new WeakMap<Labels, (label: LabelId) => Meaning>();
+
+function lookupFor(labels: Labels): (label: LabelId) => Meaning {
+  const rowsOfStyle: (readonly Meaning[] | undefined)[] = [];
+  /** Plus one; 0 is not yet known. */
+  const rowOfLabel = new Uint8Array(labels.size);
+  function findRow(label: LabelId): number {
+    const { kind, category = '' } = labels.styleOf(label);
+    const rows = (rowsOfStyle[labels.styleIds[label]] ??= MEANINGS.filter(
+      (row) => row.kinds.includes(kind) && (row.category?.test(category) ?? true),
+    ));
+    const name = labels.nameOf(label).slice(0, MAX_NAME_CHARACTERS);
+    return MEANINGS.indexOf(rows.find((row) => row.name?.test(name) ?? true)!);
+  }
+  return (label) => MEANINGS[(rowOfLabel[label] ||= findRow(label) + 1) - 1];
+}
+
+/** Gives a label's meaning. Each is worked out when it is first asked for. */
+export function meaningsOf(labels: Labels): (label: LabelId) => Meaning {
+  return lookups.get(labels) ?? lookups.set(labels, lookupFor(labels)).get(labels)!;
+}
+
+/** A kernel, copy, memset or graph. */
+export function isOperation({ kind }: Style): boolean {
+  return OPERATION_KINDS.has(kind);
+}
+
+/** An NVTX range or a PyTorch user annotation: what gets a projection on the GPU. */
+export function isAnnotation({ kind, category }: Style): boolean {
+  return kind === 'nvtx' || category === 'user_annotation';
+}
+
+export function isRuntimeCall(activity: Activity): boolean {
+  return (
+    activity === 'launch' || activity === 'transfer' || activity === 'synchronize' || activity === 'runtime'
+  );
+}
+
+/** Whether a thread gets something done in it. */
+export function isHostWork(activity: Activity): boolean {
+  if (activity === 'user' || activity === 'operator' || activity === 'library') return true;
+  return activity === 'system' || (isRuntimeCall(activity) && activity !== 'synchronize');
+}
+
+/** Each has a flame graph. `other` has the stacks that start with an OS call, a lock, a frame or the profiler. */
+export const PROCESSORS = ['cpu', 'gpu', 'other'] as const;
+export type Processor = (typeof PROCESSORS)[number];
+
+export function processorOf(labels: Labels, label: LabelId): Processor {
+  const style = labels.styleOf(label);
+  if (isOperation(style) || style.kind === 'gpu') return 'gpu';
+  return BYSTANDER_KINDS.has(style.kind) || meaningsOf(labels)(label).activity === 'profiler'
+    ? 'other'
+    : 'cpu';
+}

@@ -1,0 +1,46 @@
+// The course of a job: its steps if it has any, and the steady time by which it is judged.
+import type { Work } from '../query/pacing.ts';
+import { spanOfTracks } from '../query/scope.ts';
+import { overlapOf } from '../trace/spans.ts';
+import type { TimeSpan, Trace } from '../trace/types.ts';
+import type { Job } from './jobs.ts';
+import { type GpuOrder, gpuOrderOf } from './path/gpu-order.ts';
+import { gpuKnownFromNs, steadySpanOf } from './start-up.ts';
+import { findSteps } from './steps/find.ts';
+import { type Steps, timeSteps } from './steps/periods.ts';
+
+export interface Course {
+  readonly job: Job;
+  readonly gpu: GpuOrder;
+  readonly steps?: Steps;
+  /** The steps, or else what repeats through the run but may be only a part of a step, such as a model's layers. */
+  readonly repeats?: Steps;
+  /** The time in which the program works, without that in which only the OS and the profiler show. */
+  readonly working: TimeSpan;
+  /** The steady steps or, with no steps, the time between start-up and shutdown. */
+  readonly steady: TimeSpan;
+}
+
+function workingSpanOf(trace: Trace, job: Job): TimeSpan {
+  const working = job.tracks.filter(({ firstRow }) => {
+    const { kind } = trace.labels.styleOf(trace.ranges.label[firstRow]);
+    return kind !== 'os' && kind !== 'overhead';
+  });
+  return working.length > 0 ? spanOfTracks(trace, working, job.span) : job.span;
+}
+
+const courses = new WeakMap<Job, Course>();
+
+export function* courseOf(trace: Trace, job: Job): Work<Course> {
+  if (courses.has(job)) return courses.get(job)!;
+  const gpu = yield* gpuOrderOf(trace, job.devices);
+  const working = workingSpanOf(trace, job);
+  const found = yield* findSteps(trace, job, working, gpu.launchNs);
+  const repeats = found && (yield* timeSteps(trace, job, found));
+  const steps = repeats?.isCertain ? repeats : undefined;
+  const chosen = steps
+    ? { startNs: steps.doneNs[steps.firstSteady], endNs: steps.doneNs[steps.steadyEnd] }
+    : yield* steadySpanOf(trace, job, gpu, working, repeats?.doneNs[repeats.firstSteady]);
+  const steady = overlapOf(chosen, { startNs: gpuKnownFromNs(trace, gpu), endNs: Infinity }) ?? working;
+  return courses.set(job, { job, gpu, steps, repeats, working, steady }).get(job)!;
+}

@@ -1,0 +1,150 @@
+// Adds up the critical path's time by cause.
+import { cached } from '../../cached.ts';
+import type { GroupId, NameGroups } from '../../query/names/groups.ts';
+import { NO_RANGE, NO_TRACK, type RangeIndex, type TrackId } from '../../trace/types.ts';
+import type { Topic } from '../meanings.ts';
+
+export const PARTS = ['compute', 'communication', 'copy', 'launch', 'host', 'other'] as const;
+export type Part = (typeof PARTS)[number];
+
+export const PART_OF_CAUSE = {
+  /** Operations on a device. */
+  kernel: 'compute',
+  collective: 'communication',
+  copy: 'copy',
+  /** A thread in a call that communicates or copies. */
+  messaging: 'communication',
+  transfer: 'copy',
+  launch: 'launch',
+  host: 'host',
+  /** A thread that waits for something that the capture does not show: on a GPU, or elsewhere. */
+  synchronize: 'other',
+  wait: 'other',
+  lock: 'other',
+  profiler: 'other',
+  /** No range is open, and there is no GPU to tell that the thread mattered. */
+  unrecorded: 'other',
+  /** The GPU does nothing, with its next operation launched. */
+  queued: 'other',
+  /** Likewise, but before a stream's first operation, when it may be busy with work from before the recording. */
+  earlier: 'other',
+  /** It does nothing, and the capture has no launch to tell why. */
+  unexplained: 'other',
+} as const satisfies Record<string, Part>;
+export type CauseType = keyof typeof PART_OF_CAUSE;
+
+const NO_GROUP: GroupId = -1;
+
+/** The path's time in the ranges of one name, or in no range. */
+export class Share {
+  totalNs = 0;
+  /** The one that has most of the time, and from when to when the path is in it. */
+  readonly longest = { range: NO_RANGE, thread: NO_TRACK, ns: 0, startNs: 0, endNs: 0 };
+  private range: RangeIndex | undefined = undefined;
+  private startNs = 0;
+  private endNs = 0;
+  private ns = 0;
+
+  /** Returns whether the time starts a new case. */
+  add(range: RangeIndex, thread: TrackId, fromNs: number, toNs: number): boolean {
+    const isNew = range !== this.range || (range === NO_RANGE && fromNs !== this.endNs);
+    if (isNew) {
+      this.range = range;
+      this.startNs = fromNs;
+      this.ns = 0;
+    }
+    this.endNs = toNs;
+    this.ns += toNs - fromNs;
+    this.totalNs += toNs - fromNs;
+    const { longest } = this;
+    if (this.ns <= longest.ns) return isNew;
+    longest.range = range;
+    longest.thread = thread;
+    longest.ns = this.ns;
+    longest.startNs = this.startNs;
+    longest.endNs = toNs;
+    return isNew;
+  }
+}
+
+export class Cause extends Share {
+  /** Of the ranges; or of the stretches, where there are none. */
+  count = 0;
+  /** The same time, split by a second name: what went on within the range, or the range around the call. */
+  readonly details = new Map<GroupId, Share>();
+  readonly topicNs = new Map<Topic, number>();
+  /** Of a kernel: the time in which the host only just kept ahead, so that a faster kernel alone would gain nothing. */
+  pacedNs = 0;
+
+  constructor(readonly type: CauseType) {
+    super();
+  }
+}
+
+const newShare = () => new Share();
+
+export class Causes {
+  private readonly byType = new Map<CauseType, Map<GroupId, Cause>>();
+  /** Neighbouring stretches mostly share their ranges. */
+  private last?: {
+    type: CauseType;
+    range: RangeIndex;
+    cause: Cause;
+    detailRange?: RangeIndex;
+    detail?: Share;
+  };
+
+  /** By range. The path may come back to one many times. */
+  private readonly isCounted: Uint8Array;
+
+  constructor(
+    private readonly groups: NameGroups,
+    rangeCount: number,
+  ) {
+    this.isCounted = new Uint8Array(rangeCount);
+  }
+
+  /** The largest first. */
+  list(): Cause[] {
+    return [...this.byType.values()]
+      .flatMap((causes) => [...causes.values()])
+      .toSorted((a, b) => b.totalNs - a.totalNs);
+  }
+
+  /** `range` names the cause. */
+  add(type: CauseType, range: RangeIndex, thread: TrackId, fromNs: number, toNs: number): Cause {
+    if (this.last?.type !== type || this.last.range !== range) {
+      const causes = this.byType.get(type) ?? cached(this.byType, type, () => new Map());
+      const group = this.groupOf(range);
+      const cause = causes.get(group) ?? cached(causes, group, () => new Cause(type));
+      this.last = { type, range, cause, detailRange: undefined, detail: undefined };
+    }
+    const { cause } = this.last;
+    if (cause.add(range, thread, fromNs, toNs) && (range === NO_RANGE || this.isCounted[range] === 0)) {
+      cause.count++;
+      if (range !== NO_RANGE) this.isCounted[range] = 1;
+    }
+    return cause;
+  }
+
+  /** For the time that was added last. */
+  addDetail(
+    range: RangeIndex,
+    topic: Topic | undefined,
+    thread: TrackId,
+    fromNs: number,
+    toNs: number,
+  ): void {
+    const last = this.last!;
+    const { details, topicNs } = last.cause;
+    if (topic) topicNs.set(topic, (topicNs.get(topic) ?? 0) + toNs - fromNs);
+    if (range === NO_RANGE) return;
+    if (last.detailRange !== range) last.detail = cached(details, this.groupOf(range), newShare);
+    last.detailRange = range;
+    last.detail!.add(range, thread, fromNs, toNs);
+  }
+
+  private groupOf(range: RangeIndex): GroupId {
+    return range === NO_RANGE ? NO_GROUP : this.groups.ofRange(range);
+  }
+}

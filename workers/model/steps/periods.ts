@@ -1,0 +1,94 @@
+// A step lasts from its start to the next one's, and until the GPU has done the work that it launched.
+import { median } from 'd3';
+import { upperBound } from '../../bytes/arrays.ts';
+import { inSteps, pickedInSteps, type Work } from '../../query/pacing.ts';
+import { NO_RANGE, type Trace } from '../../trace/types.ts';
+import { meaningsOf } from '../activities.ts';
+import type { Job } from '../jobs.ts';
+import type { StepRanges } from './find.ts';
+
+/** Leading steps that take this many times the median of the later ones are warm-up. */
+const WARM_UP_FACTOR = 2;
+/** A last step under this share of the others was ended by the profiler. */
+const STUB_SHARE = 0.25;
+
+export interface Steps extends StepRanges {
+  /** On the host: where each starts, and where its own ranges end. */
+  readonly startNs: Float64Array;
+  readonly endNs: Float64Array;
+  /** Step `n` is done at `doneNs[n + 1]`, and its period runs from when the one before was. */
+  readonly doneNs: Float64Array;
+  /** The sum of the times of the kernels that each launched. */
+  readonly kernelNs: Float64Array;
+  /** The steps `firstSteady..steadyEnd` are neither warm-up nor cut off. */
+  readonly firstSteady: number;
+  readonly steadyEnd: number;
+}
+
+export function periodOf({ doneNs }: Pick<Steps, 'doneNs'>, step: number): number {
+  return doneNs[step + 1] - doneNs[step];
+}
+
+export function periodsOf(steps: Pick<Steps, 'doneNs'>, first: number, end: number): number[] {
+  return Array.from({ length: end - first }, (_, i) => periodOf(steps, first + i));
+}
+
+/** Raises `doneNs` to the end of each step's operations. Its first entry stands for all before the steps. */
+function* addGpuWork(trace: Trace, job: Job, steps: Omit<Steps, 'firstSteady' | 'steadyEnd'>): Work<void> {
+  const { startNs, durNs, label } = trace.ranges;
+  const { doneNs, kernelNs } = steps;
+  const meaningOf = meaningsOf(trace.labels);
+  const lastNs = steps.endNs.at(-1)!;
+  for (const { range, launch } of job.devices) {
+    yield* inSteps(range.length, (first, end) => {
+      for (let row = first; row < end; row++) {
+        const op = range[row];
+        const launchedNs = startNs[launch[row] === NO_RANGE ? op : launch[row]];
+        if (launchedNs > lastNs) continue;
+        const place = upperBound(steps.startNs, launchedNs);
+        doneNs[place] = Math.max(doneNs[place], startNs[op] + durNs[op]);
+        if (place > 0 && meaningOf(label[op]).activity !== 'copy') kernelNs[place - 1] += durNs[op];
+      }
+    });
+  }
+  for (let step = 1; step < doneNs.length; step++) doneNs[step] = Math.max(doneNs[step], doneNs[step - 1]);
+}
+
+export function* timeSteps(trace: Trace, job: Job, found: StepRanges): Work<Steps> {
+  const { ranges, labels } = trace;
+  const count = found.opening.length;
+  const startNs = yield* pickedInSteps(ranges.startNs, found.opening);
+  const endNs = Float64Array.from(found.closing, (range) => ranges.startNs[range] + ranges.durNs[range]);
+  const doneNs = new Float64Array(count + 1);
+  doneNs.set(startNs);
+  doneNs[count] = endNs[count - 1];
+  const steps = { ...found, startNs, endNs, doneNs, kernelNs: new Float64Array(count) };
+  yield* addGpuWork(trace, job, steps);
+
+  const medianOf = (first: number, end: number) => median(periodsOf(steps, first, end))!;
+  const ownNs = (step: number) => endNs[step] - startNs[step];
+  const isUnfinished = labels.styleOf(ranges.label[found.closing[count - 1]]).flaw === 'unfinished';
+  const isStub =
+    count > 1 &&
+    periodOf(steps, count - 1) < medianOf(0, count - 1) * STUB_SHARE &&
+    ownNs(count - 1) < median(endNs.subarray(0, -1), (_, step) => ownNs(step))! * STUB_SHARE;
+  const steadyEnd = count > 1 && (isUnfinished || isStub) ? count - 1 : count;
+  const half = Math.floor(steadyEnd / 2);
+  const usualNs = medianOf(half, steadyEnd);
+  let firstSteady = 0;
+  while (firstSteady < half && periodOf(steps, firstSteady) > usualNs * WARM_UP_FACTOR) firstSteady++;
+  return { ...steps, firstSteady, steadyEnd };
+}
+
+/** The mean period of the steps `first..end`. */
+export function meanPeriodOf(steps: Steps, first: number, end: number): number {
+  const { startNs, endNs, doneNs } = steps;
+  const count = startNs.length;
+  let untilNs = doneNs[end];
+  // No step follows the last, so it is given the usual time between steps. Short runs would look faster otherwise.
+  if (end === count && count > 1) {
+    const betweenNs = median(startNs.subarray(1), (ns, step) => Math.max(ns - endNs[step], 0))!;
+    untilNs = Math.max(untilNs, endNs[count - 1] + betweenNs);
+  }
+  return (untilNs - doneNs[first]) / (end - first);
+}

@@ -1,0 +1,58 @@
+// The critical path as the timeline draws it: a line from track to track.
+import { upperBound } from '../../bytes/arrays.ts';
+import { courseOf } from '../../model/course.ts';
+import { BLOCKED, type CriticalPath, criticalPathOf, ON_THREAD } from '../../model/path/walk.ts';
+import type { LaneIndex, TimeSpan, Trace, TrackId } from '../../trace/types.ts';
+import { laneOf } from '../locate.ts';
+import { inSteps, type Work } from '../pacing.ts';
+import type { Scope } from '../scope.ts';
+import { subjectOf } from './subject.ts';
+
+/** Narrower legs would blur, so the line takes the lane that has most of each bucket. */
+const BUCKET_PX = 3;
+
+export interface PathSegment {
+  readonly track: TrackId;
+  readonly lane: LaneIndex;
+  readonly startNs: number;
+  endNs: number;
+}
+
+function laneOfLeg(trace: Trace, { type, owner, job, gpu }: CriticalPath, leg: number): LaneIndex {
+  if (type[leg] === ON_THREAD) return job.threads[owner[leg]].lanes[0];
+  return laneOf(trace, type[leg] === BLOCKED ? owner[leg] : gpu.range[owner[leg]]);
+}
+
+/** In time order, each starting where the one before ends. */
+export function* pathLineIn(
+  trace: Trace,
+  scope: Scope,
+  view: TimeSpan,
+  widthPx: number,
+): Work<PathSegment[]> {
+  const subject = yield* subjectOf(trace, scope);
+  if (!subject) return [];
+  const path = yield* criticalPathOf(trace, yield* courseOf(trace, subject.job));
+  const { edgeNs } = path;
+  const bucketNs = ((view.endNs - view.startNs) / widthPx) * BUCKET_PX;
+  const firstLeg = Math.max(upperBound(edgeNs, view.startNs) - 1, 0);
+  const endLeg = Math.min(upperBound(edgeNs, view.endNs), edgeNs.length - 1);
+  const segments: PathSegment[] = [];
+  const timeOnLane = new Map<LaneIndex, number>();
+  let startNs = edgeNs[firstLeg];
+  function close(endNs: number): void {
+    const [lane] = [...timeOnLane].reduce((a, b) => (b[1] > a[1] ? b : a));
+    if (segments.at(-1)?.lane === lane) segments.at(-1)!.endNs = endNs;
+    else segments.push({ track: trace.lanes.track[lane], lane, startNs, endNs });
+    timeOnLane.clear();
+    startNs = endNs;
+  }
+  yield* inSteps(endLeg - firstLeg, (first, end) => {
+    for (let leg = firstLeg + first; leg < firstLeg + end; leg++) {
+      const lane = laneOfLeg(trace, path, leg);
+      timeOnLane.set(lane, (timeOnLane.get(lane) ?? 0) + edgeNs[leg + 1] - edgeNs[leg]);
+      if (edgeNs[leg + 1] - startNs >= bucketNs || leg === endLeg - 1) close(edgeNs[leg + 1]);
+    }
+  });
+  return segments;
+}
