@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { globalId, makeReport } from '../support/nsight.js';
-import { arrowsOf, byName, noticesOf, open, rangesOf } from '../support/open.js';
+import { arrowsOf, byName, noticesOf, open, openAll, rangesOf } from '../support/open.js';
 
 const thread = globalId(10, 10);
 const nvtx = (type, fields) => ({ 1: type, 102: { 1: type, 9: thread, ...fields } });
@@ -114,4 +114,38 @@ test('a report with any byte changed, or cut anywhere, opens or is refused with 
       if (outcome instanceof Error) expect(outcome.cause.name).toBe('Refusal');
     }),
   );
+});
+
+const START_NS = 1_769_308_002_162_486_533n;
+const offset = (from, to, ns) => ({ 1: from, 2: to, 5: String(ns), 6: 'Offset' });
+const clockId = (kind) => Buffer.alloc(16, kind);
+const link = (from, to, a, b) => ({ 1: clockId(from), 2: clockId(to), 3: { 1: { 1: a, 2: b } } });
+const conversion = (steady) => (startNs) => ({
+  clocks: {
+    1: { 1: [steady, 11, 12, 14, 15].map((kind) => ({ 1: clockId(kind), 2: kind })) },
+    2: { 1: [link(15, 14, 900, 0), link(11, steady, startNs - 400n, 500), link(12, 11, 5, 7)] },
+  },
+});
+
+test.each([
+  [
+    'up to 2025',
+    (startNs) => ({
+      metadata: { 16: { 1: [offset(7, 1, 2n ** 64n - startNs), offset(1, 3, 70), offset(3, 9, -70)] } },
+    }),
+  ],
+  ['from 2026', conversion(7)],
+  ['from 2026, on Windows', conversion(10)],
+])('reports %s are aligned by their wall clocks', async (_, clockOf) => {
+  const trace = await openAll([0n, 3000n].map((ns) => makeReport({ ...REPORT, ...clockOf(START_NS + ns) })));
+  const steps = rangesOf(trace).filter(({ name }) => name === 'step');
+  expect([trace.notices, steps.map(({ startNs }) => trace.originNs + BigInt(startNs))]).toEqual([
+    [],
+    [START_NS + 5n, START_NS + 3005n],
+  ]);
+});
+
+test('a report whose offsets are not numbers has no clock', async () => {
+  const metadata = { 16: { 1: [offset(7, 1, 'xx'), offset(1, 3, 70), offset(3, 9, 1)] } };
+  expect(await open(makeReport({ ...REPORT, metadata }))).toMatchObject({ originNs: undefined, notices: [] });
 });

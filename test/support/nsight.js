@@ -41,11 +41,11 @@ function packedFrame(message) {
   return Buffer.concat([varint(block.length), varint(raw.length), block]);
 }
 
-export function makeReport({ strings, batches, threads = [], gpus = [], codec = 'lz4' }) {
+export function makeReport({ strings, batches, threads = [], gpus = [], codec = 'lz4', metadata, clocks }) {
   const plainFrame = (message) => prefixed(protobuf(message));
   const header = Buffer.from('NVIDIA Tegra Profiler Report 1.');
   const events = Buffer.concat([
-    plainFrame({ 1: 'private' }),
+    plainFrame({ 1: 'private', ...metadata }),
     plainFrame({ 1: 1 }),
     ...batches.map((batch) => packedFrame({ 1: batch })),
   ]);
@@ -59,13 +59,16 @@ export function makeReport({ strings, batches, threads = [], gpus = [], codec = 
     target,
   ]);
   const offsets = protobuf({ 1: codec, 2: events.length });
+  const conversion = protobuf(clocks ?? {});
+  const conversionAt = header.length + frames.length + offsets.length;
   const contents = protobuf({
     1: [
+      ...(clocks ? [{ 1: 'Time Conversion Data', 2: conversionAt, 3: conversion.length }] : []),
       { 1: 'Sampling Data Offsets', 2: header.length + frames.length, 3: offsets.length },
       { 1: 'Raw Sampling Data', 2: header.length, 3: frames.length },
     ],
   });
   const footer = Buffer.from('--------U3w[END]');
-  footer.writeBigUInt64LE(BigInt(header.length + frames.length + offsets.length));
-  return Buffer.concat([header, frames, offsets, contents, footer]);
+  footer.writeBigUInt64LE(BigInt(conversionAt + conversion.length));
+  return Buffer.concat([header, frames, offsets, conversion, contents, footer]);
 }

@@ -32,8 +32,11 @@ export interface Layout {
   /** Where the batches lie. Unless the report is cut, their chain must reach the end. */
   readonly batchesStart: number;
   readonly batchesEnd: number;
+  readonly metadata?: Frame;
   readonly strings?: Frame;
   readonly plainFrames: readonly Frame[];
+  /** The section that relates the clocks to each other, in reports from 2026 on. */
+  readonly timeConversion?: Frame;
   /** Whether the table of contents is gone. */
   readonly isCut: boolean;
 }
@@ -42,6 +45,7 @@ interface Contents {
   readonly framesStart: number;
   readonly framesEnd: number;
   readonly stringsAt?: number;
+  readonly timeConversion?: Frame;
 }
 
 export class Container {
@@ -54,12 +58,21 @@ export class Container {
 
   layout(): Layout {
     const listed = this.readContents();
-    const { framesStart, framesEnd, stringsAt } = listed ?? this.findFrames();
-    const batchesStart = this.chain(framesStart, framesEnd, METADATA_FRAMES).at(-1)?.end ?? framesEnd;
+    const { framesStart, framesEnd, stringsAt, timeConversion } = listed ?? this.findFrames();
+    const metadata = this.chain(framesStart, framesEnd, METADATA_FRAMES);
+    const batchesStart = metadata.at(-1)?.end ?? framesEnd;
     const batchesEnd = stringsAt ?? this.endOfEvents(batchesStart, framesEnd);
     const strings = this.frameAt(batchesEnd, framesEnd, true);
     const plainFrames = strings ? this.chain(strings.end, framesEnd, 2) : [];
-    return { batchesStart, batchesEnd, strings, plainFrames, isCut: !listed };
+    return {
+      batchesStart,
+      batchesEnd,
+      metadata: metadata.at(0),
+      strings,
+      plainFrames,
+      timeConversion,
+      isCut: !listed,
+    };
   }
 
   /** Each is found as it is reached, so that the file is read only once. */
@@ -106,9 +119,15 @@ export class Container {
     }
     const framesStart = frames.start + FRAMES_MARK.length;
     const framesEnd = Math.min(frames.start + frames.size, source.size);
+    const clocks = sections.get('Time Conversion Data');
+    const hasClocks =
+      clocks && clocks.size >= 0 && clocks.size <= Math.min(source.size - clocks.start, MAX_TABLE_BYTES);
     return {
       framesStart,
       framesEnd,
+      timeConversion: hasClocks
+        ? { start: clocks.start, end: clocks.start + clocks.size, rawBytes: 0 }
+        : undefined,
       stringsAt: Math.min(framesStart + Math.max(offsets.number(2), 0), framesEnd),
     };
   }

@@ -8,6 +8,7 @@ import type { Input } from '../../format.ts';
 import { Session } from '../../cuda/session.ts';
 import { Container, EXPORT_ADVICE } from './container.ts';
 import { ReportEvents, threadIn } from './events.ts';
+import { startInMetadata, startInTimeConversion } from './wall-clock.ts';
 
 const DAMAGED_FRAME: NoticeText = {
   code: 'damaged-frame',
@@ -38,9 +39,14 @@ function readPlainFrame(session: Session, bytes: Uint8Array): void {
 
 export async function readReport(input: Input, builder: TraceBuilder): Promise<void> {
   const container = new Container(await input.source());
-  const { batchesStart, batchesEnd, strings, plainFrames, isCut } = container.layout();
+  const { batchesStart, batchesEnd, metadata, strings, plainFrames, timeConversion, isCut } =
+    container.layout();
   const session = new Session(builder);
-  builder.clock.sessionStartNs = 0;
+  const { clock } = builder;
+  clock.sessionStartNs = 0;
+  if (timeConversion)
+    decodes(() => (clock.originNs = startInTimeConversion(container.message(timeConversion))));
+  if (metadata) decodes(() => (clock.originNs ??= startInMetadata(container.message(metadata))));
   const events = new ReportEvents(session);
   let damaged = 0;
   const tryTo = (decode: () => void) => (damaged += Number(!decodes(decode)));
