@@ -28,7 +28,7 @@ export function rankCells({ time, calls, matchedCalls, timesLast, lateNs }: Rank
 const GOOD_FIT_NS = 1e6;
 
 /** How well the ranks are aligned. */
-export function fitOf({ ranks, collectiveCount, endSpreadNs }: RanksReport, alignedBy: AlignedBy): string {
+function fitOf({ ranks, collectiveCount, endSpreadNs }: RanksReport, alignedBy: AlignedBy): string {
   if (ranks.filter(({ calls }) => calls > 0).length < 2)
     return 'There are no shared collectives to check that by.';
   const fit =
@@ -40,4 +40,21 @@ export function fitOf({ ranks, collectiveCount, endSpreadNs }: RanksReport, alig
     sum(ranks, ({ calls, matchedCalls }) => matchedCalls * 2 - calls) < 0;
   const canImprove = alignedBy !== 'collectives' && ranks.some(({ fileKey }) => fileKey);
   return isPoor && canImprove ? `${fit} Aligning by collectives may fit better.` : fit;
+}
+
+function verdictOf({ lateRank, collectiveCount, loadedRanks = 0, worldSize = 0 }: RanksReport): string {
+  const isPart = loadedRanks < worldSize;
+  const loaded = `${formatCount(loadedRanks)} of ${formatCount(worldSize)} ranks ${loadedRanks === 1 ? 'is' : 'are'} loaded`;
+  if (lateRank)
+    return `${lateRank} keeps the others waiting.${isPart ? ` Only ${loaded}, so another may be later still.` : ''}`;
+  if (isPart) return `Only ${loaded}, so the slowest may be missing.`;
+  return collectiveCount > 0 ? 'No one rank is seen to keep the others waiting.' : '';
+}
+
+/** What the ranks show, and how far that can be trusted. */
+export function sentencesOf(report: RanksReport, alignedBy: AlignedBy): string[] {
+  const { runCount, collectiveCount } = report;
+  const runs = `These files are ${formatCount(runCount)} separate runs, so no rank of one waits for a rank of another.`;
+  if (runCount > 1 && collectiveCount === 0) return [runs];
+  return [runCount > 1 ? runs : '', verdictOf(report), fitOf(report, alignedBy)].filter(Boolean);
 }

@@ -118,7 +118,8 @@ test('an alignment is said, changed, typed, kept in the link and undone by Back'
   await expect(offset).toHaveValue('−50 ms');
   await offset.fill('-49ms');
   await offset.press('Enter');
-  await expect(button(app, '5.859 ms late')).toBeVisible();
+  await expect(app.details).toContainText('typically their ends lie 1 ms apart.');
+  await expect(button(app, '4.859 ms late')).toBeVisible();
   await expect(page).toHaveURL(/align=offsets/);
   await page.goto(page.url().replace(/#.*/, '#v=1'));
   await expect(page.getByRole('button', { name: 'Aligned by wall clock' })).toBeVisible();

@@ -1,11 +1,14 @@
 import { randomLcg, range, sum } from 'd3';
 import { describe, expect, test } from 'vitest';
+import { sentencesOf } from '../../src/reports/ranks.ts';
+import { save } from '../../workers/export/save.ts';
 import { finish } from '../../workers/query/pacing.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
 import { areSeparateRuns, lateRankIn } from '../../workers/query/ranks/lateness.ts';
+import { exportedBytes } from '../support/exports.js';
 import { gpuOp } from '../support/gpu.js';
 import { job } from '../support/job.js';
-import { openAll, X } from '../support/open.js';
+import { open, openAll, X } from '../support/open.js';
 
 const SEEDS = range(1, 21).map((seed) => seed / 23);
 const lateRankOf = async (files) => finish(lateRankIn(await openAll(files), {}));
@@ -123,4 +126,38 @@ test.each([undefined, { rank: 0, world_size: 2 }])('a front end is no rank', asy
     otherFiles: [{ name: 'file2' }],
     runCount: 1,
   });
+});
+
+test('skew in a perfectly regular job is not mistaken for a whole step', async () => {
+  const calls = (skewUs) => range(10).map((i) => gpuOp('ncclAllReduce', 1.7e15 + skewUs + i * 1e5, 20_000));
+  for (const skewUs of [3000, 70_000, -330_000])
+    expect(await reportOf([calls(0), calls(skewUs)])).toMatchObject({
+      collectiveCount: 10,
+      endSpreadNs: Math.abs(skewUs) * 1000,
+    });
+});
+
+test('two ranks of many are enough when they are a whole group', async () => {
+  const files = job(randomLcg(0.1), { ranks: 2, worldSize: 128, extraUs: slow(1, 8000) });
+  for (const { args } of files.flatMap(({ traceEvents }) => traceEvents)) args['Group size'] = 2;
+  expect((await lateRankOf(files)).rank).toBe('file1');
+});
+
+test.each([
+  ['.rscope', async (trace) => new Uint8Array(await (await save(trace, {})).blob.arrayBuffer())],
+  ['.json', (trace) => exportedBytes(trace, '.json')],
+])('how many ranks are loaded, and which files are separate runs, survive in %s', async (_, write) => {
+  const reopened = async (files) => queriesOn(await open(await write(await openAll(files)))).ranks({});
+  const part = await reopened(job(randomLcg(0.1), { ranks: 2, worldSize: 128 }));
+  expect(sentencesOf(part, 'clock')[0]).toMatch(/^Only 2 of 128 ranks are loaded/);
+  const runs = [0, 2e11].map((startUs) => job(randomLcg(0.1), { isNumbered: false, startUs })[0]);
+  expect(await reopened(runs)).toMatchObject({ runCount: 2 });
+});
+
+test('a capture exported by the first release keeps its ranks', async () => {
+  const trace = await openAll([{ distributedInfo: { rank: 3 }, traceEvents: [X('a', 0, 1)] }]);
+  const older = String(await exportedBytes(trace, '.json'))
+    .replace(',"rank":3', '')
+    .replace('"notices":[],', '');
+  expect((await open(older)).tracks[0].rank).toBe(3);
 });

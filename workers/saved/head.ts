@@ -70,6 +70,16 @@ const track = v.object({
   samples: count,
 });
 
+/** Earlier releases kept a process's rank only in its detail. */
+export function withRank<Track extends { role: string; detail?: string; rank?: number }>(
+  saved: Track,
+): Track {
+  const number = saved.role === 'process' && /(?:^| )rank (\d{1,9})(?: |$)/.exec(saved.detail ?? '')?.[1];
+  return number && saved.rank === undefined ? { ...saved, rank: Number(number) } : saved;
+}
+
+const notice = v.object({ code: v.string(), count, message: v.string() });
+
 const metricTable = v.pipe(
   v.object({
     file: text,
@@ -86,9 +96,9 @@ const head = v.object({
   extent: span,
   firstView: span,
   counts: v.object({ ranges: count, instants: count, flows: count, counterSamples: count }),
-  notices: v.array(v.object({ code: v.string(), count, message: v.string() })),
+  notices: v.array(notice),
   styles: v.array(style),
-  tracks: v.array(track),
+  tracks: v.array(v.pipe(track, v.transform(withRank))),
   metrics: v.optional(v.array(metricTable)),
   blocks: v.object({
     labels: block,
@@ -101,7 +111,7 @@ const head = v.object({
 });
 
 /** Exported JSON describes its tracks and styles in the same way. */
-export const headParts = { count, digits, style, track };
+export const headParts = { count, digits, notice, style, track };
 
 export type Head = v.InferOutput<typeof head>;
 export type SavedTrack = Head['tracks'][number];

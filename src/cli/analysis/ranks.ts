@@ -2,7 +2,8 @@ import { finish } from '../../../workers/query/pacing.ts';
 import { sharesClock } from '../../../workers/query/ranks/alignment.ts';
 import { ranksReportOf } from '../../../workers/query/ranks/report.ts';
 import { formatCount, formatExact, plural } from '../../format.ts';
-import { ALIGNMENT_TITLES, fitOf, RANK_COLUMNS, rankCells } from '../../reports/ranks.ts';
+import { harmless } from '../../reports/harmless.ts';
+import { ALIGNMENT_TITLES, RANK_COLUMNS, rankCells, sentencesOf } from '../../reports/ranks.ts';
 import { print, section } from '../terminal.ts';
 import { jsonLine } from './json.ts';
 import { type AnalysisFlags, openScope } from './open.ts';
@@ -17,13 +18,27 @@ export async function runRanks(
   const isShifted =
     flags.offset !== undefined || (!flags.align && ranks.some(({ shiftNs }) => shiftNs !== 0));
   const alignedBy = isShifted ? 'offsets' : (flags.align ?? (sharesClock(trace) ? 'clock' : 'start'));
-  if (flags.json)
-    return print(jsonLine({ alignedBy, ...report, ranks: ranks.map(({ track: _, ...rank }) => rank) }));
+  if (flags.json) {
+    const [listed, otherFiles] = [ranks, report.otherFiles].map((all) =>
+      all.map(({ track: _, ...rest }) => rest),
+    );
+    const { worldSize = null, loadedRanks = null, lateRank = null } = report;
+    return print(
+      jsonLine({ alignedBy, ...report, ranks: listed, otherFiles, worldSize, loadedRanks, lateRank }),
+    );
+  }
   return print([
-    `${plural(ranks.length, 'rank')}, aligned by ${ALIGNMENT_TITLES[alignedBy]}. ${fitOf(report, alignedBy)}\n`,
+    `${plural(ranks.length, 'rank')}, aligned by ${ALIGNMENT_TITLES[alignedBy]}. ${harmless(sentencesOf(report, alignedBy).join(' '))}\n`,
     ...section(
       [...RANK_COLUMNS, 'Offset', 'Rank'],
-      ranks.map((rank) => [...rankCells(rank), formatExact(rank.shiftNs), rank.name]),
+      [
+        ...ranks.map((rank) => [...rankCells(rank), formatExact(rank.shiftNs), rank.name]),
+        ...report.otherFiles.map(({ shiftNs, name }) => [
+          ...RANK_COLUMNS.map(() => '–'),
+          formatExact(shiftNs),
+          `${name} (not a rank)`,
+        ]),
+      ],
       RANK_COLUMNS.length + 1,
     ),
     ...section(

@@ -1,8 +1,8 @@
 import { Fragment, type MouseEvent, useCallback } from 'react';
-import type { RankReport, RanksReport } from '../../../workers/query/ranks/report.ts';
+import type { Placed, RankReport, RanksReport } from '../../../workers/query/ranks/report.ts';
 import type { TimeSpan } from '../../../workers/trace/types.ts';
 import { formatCount, formatDuration, formatExact } from '../../format.ts';
-import { fitOf, RANK_COLUMNS, rankCells } from '../../reports/ranks.ts';
+import { RANK_COLUMNS, rankCells, sentencesOf } from '../../reports/ranks.ts';
 import { shiftFile } from '../../timeline/arrangement.ts';
 import { type Capture, useCapture, useView } from '../../timeline/capture.ts';
 import { showEvidence, showTrack } from '../../timeline/navigation.ts';
@@ -16,6 +16,30 @@ import { AlignedBy } from './AlignedBy.tsx';
 /** Of a strip: how much a click on it shows. */
 const CLICKED_SHARE = 0.1;
 
+function NameCell({ placed: { name, track } }: { readonly placed: Placed }) {
+  const capture = useCapture();
+  return (
+    <th scope="row">
+      <button type="button" className="link ellipsis" title={name} onClick={() => showTrack(capture, track)}>
+        {name}
+      </button>
+    </th>
+  );
+}
+
+function OffsetCell({ placed: { name, fileKey, shiftNs } }: { readonly placed: Placed }) {
+  const capture = useCapture();
+  return (
+    <td>
+      <TimeField
+        label={`Offset of ${name}`}
+        valueNs={shiftNs}
+        onChange={(ns = 0) => void shiftFile(capture, fileKey!, ns)}
+      />
+    </td>
+  );
+}
+
 function RankRow({
   rank,
   span,
@@ -26,7 +50,7 @@ function RankRow({
   readonly hasOffset: boolean;
 }) {
   const capture = useCapture();
-  const { name, track, strip, fileKey, shiftNs } = rank;
+  const { track, strip } = rank;
   function goToTime({ clientX, currentTarget }: MouseEvent): void {
     const { left, width } = currentTarget.getBoundingClientRect();
     showTrack(
@@ -37,16 +61,7 @@ function RankRow({
   }
   return (
     <tr>
-      <th scope="row">
-        <button
-          type="button"
-          className="link ellipsis"
-          title={name}
-          onClick={() => showTrack(capture, track)}
-        >
-          {name}
-        </button>
-      </th>
+      <NameCell placed={rank} />
       <td className="busy-strip" onClick={goToTime}>
         <Strip className="busy" levels={strip.busy} />
         <Strip className="communication" levels={strip.communication} />
@@ -54,28 +69,20 @@ function RankRow({
       {rankCells(rank).map((cell, i) => (
         <td key={i}>{cell}</td>
       ))}
-      {hasOffset && (
-        <td>
-          <TimeField
-            label={`Offset of ${name}`}
-            valueNs={shiftNs}
-            onChange={(ns = 0) => void shiftFile(capture, fileKey!, ns)}
-          />
-        </td>
-      )}
+      {hasOffset && <OffsetCell placed={rank} />}
     </tr>
   );
 }
 
 function Collectives({ report: { collectives, collectiveCount } }: { readonly report: RanksReport }) {
   const capture = useCapture();
-  if (collectiveCount === 0) return null;
+  if (collectives.length === 0) return null;
   return (
     <Section title={`Collectives (${formatCount(collectiveCount)}), and who came last`} isSide>
       <dl className="times">
         {collectives.map((collective) => {
           const { range, name, lateNs, firstRank, lastRank, rankCount, startNs } = collective;
-          const story = `${lastRank} reached it ${formatExact(lateNs)} after ${firstRank}`;
+          const story = `${firstRank} waited ${formatExact(lateNs)} for ${lastRank}`;
           return (
             <Fragment key={range}>
               <dt>
@@ -108,6 +115,7 @@ export function Ranks() {
   const report = useAnswer(useCallback((queries: Capture['queries']) => queries.ranks(scope), [scope]));
   if (!report) return null;
   const hasOffsets = report.ranks.some(({ fileKey }) => fileKey);
+  const story = sentencesOf(report, alignedBy).join(' ');
   const legend = (
     <span className="strip-legend">
       <span data-strip="busy">Busy</span> <span data-strip="communication">Communicating</span>
@@ -118,7 +126,9 @@ export function Ranks() {
       <header>
         <h2 className="unseen">Ranks</h2>
         <AlignedBy />
-        <span className="ellipsis">{fitOf(report, alignedBy)}</span>
+        <span className="ellipsis" title={story}>
+          {story}
+        </span>
         <span className="muted ellipsis">Overlap is the share of communication with compute beside it.</span>
       </header>
       <div className="sections">
@@ -126,6 +136,15 @@ export function Ranks() {
           <Table columns={['Rank', legend, ...RANK_COLUMNS, ...(hasOffsets ? ['Offset'] : [])]}>
             {report.ranks.map((rank) => (
               <RankRow key={rank.track} rank={rank} span={report.span} hasOffset={hasOffsets} />
+            ))}
+            {report.otherFiles.map((file) => (
+              <tr key={file.track}>
+                <NameCell placed={file} />
+                <td className="muted" colSpan={RANK_COLUMNS.length + 1}>
+                  Not a rank: it has no device and no collective
+                </td>
+                <OffsetCell placed={file} />
+              </tr>
             ))}
           </Table>
         </div>

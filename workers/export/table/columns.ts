@@ -23,17 +23,13 @@ export type NumberColumn = (typeof NUMBER_COLUMNS)[number][0];
 export type Cells<Columns extends readonly string[]> = Partial<Record<Columns[number], string>>;
 export type Place = Cells<typeof PLACE_COLUMNS> & { readonly rank?: number };
 
-/** How importers put a process's rank in its detail. */
-const RANK = /(?:^| )rank (\d{1,9})(?: |$)/;
-
-/** By key. A track under no ranked process, as PyTorch's GPUs are, has its file's rank if that has just one. */
+/** By key. A track under no ranked process has its file's rank if that has just one. */
 function ranksOf(trace: Trace): Map<string, number | undefined> {
   const ranks = new Map<string, number | undefined>();
   const files: number[] = [];
-  for (const { id, parent, role, key, detail } of trace.tracks) {
+  for (const { id, parent, role, key, rank } of trace.tracks) {
     files[id] = role === 'file' ? id : files[parent];
-    const own = role === 'process' ? RANK.exec(detail ?? '')?.[1] : undefined;
-    ranks.set(key, own === undefined ? ranks.get(trace.tracks[parent]?.key) : Number(own));
+    ranks.set(key, rank ?? ranks.get(trace.tracks[parent]?.key));
   }
   for (const tracks of group(trace.tracks, ({ id }) => files[id]).values()) {
     const known = [...new Set(tracks.flatMap(({ key }) => ranks.get(key) ?? []))];

@@ -2,6 +2,7 @@
 // pass over, and that import/trace-event/exported.ts reads back.
 import { upperBound } from '../../bytes/arrays.ts';
 import { CLOSE_OBJECT } from '../../bytes/json-text.ts';
+import { CUT_SHORT } from '../../trace/notices.ts';
 import type { RangeIndex } from '../../trace/types.ts';
 import { ArgsJson } from '../args-json.ts';
 import { type Contents, holdsRanges, type Stretch, type Writer } from '../contents.ts';
@@ -71,15 +72,33 @@ class TraceEventFile {
   }
 
   writeStart(): void {
-    const { tracks, labels, originNs } = this.contents.trace;
+    const { tracks, labels, notices, originNs } = this.contents.trace;
     const own = {
       version: 1,
       originNs: originNs?.toString(),
       zeroNs: this.zeroNs,
+      // Other notices tell of repairs, which are over and done with. An early end stays true.
+      notices: notices.filter(({ code }) => code === CUT_SHORT.code),
       styles: labels.styles,
-      tracks: tracks.map(({ id, parent, content, role, name, detail, quiet, domain, unit, derived }) => {
-        return { tid: this.tids[id], parent, content, role, name, detail, quiet, domain, unit, derived };
-      }),
+      tracks: tracks.map(
+        ({ id, parent, content, role, name, detail, quiet, domain, unit, derived, ...more }) => {
+          const { shiftNs, clock, rank, worldSize } = more;
+          const traits = {
+            role,
+            name,
+            detail,
+            quiet,
+            domain,
+            unit,
+            derived,
+            shiftNs,
+            clock,
+            rank,
+            worldSize,
+          };
+          return { tid: this.tids[id], parent, content, ...traits };
+        },
+      ),
     };
     const base = originNs === undefined ? '' : `"baseTimeNanoseconds":${originNs + BigInt(this.zeroNs)},`;
     // With this first, every event after it can start with a comma.

@@ -3,7 +3,7 @@
 import * as v from 'valibot';
 import { hasMark } from '../../bytes/text.ts';
 import { Refusal } from '../../refusal.ts';
-import { headParts, isTree } from '../../saved/head.ts';
+import { headParts, isTree, withRank } from '../../saved/head.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import { NO_TRACK } from '../../trace/types.ts';
 import type { Format } from '../format.ts';
@@ -13,12 +13,13 @@ import { EXPORTED_FIELDS, ExportedSink, exportedTrack } from './exported-sink.ts
 import { traceEventDialect } from './index.ts';
 
 const KEY = 'rangescope';
-const { count, digits, style, track } = headParts;
+const { count, digits, notice, style, track } = headParts;
 
 const description = v.object({
   originNs: v.optional(digits),
   /** The time on the ruler of `"ts":0`. */
   zeroNs: v.pipe(v.number(), v.integer()),
+  notices: v.optional(v.array(notice), []),
   styles: v.array(style),
   tracks: v.pipe(
     v.array(v.object({ ...v.omit(track, ['key', 'lanes', 'samples', 'pool']).entries, tid: count })),
@@ -38,8 +39,7 @@ export const exportedDialect: JsonDialect = {
 
 function restoreTracks(builder: TraceBuilder, { tracks }: Description): void {
   const ids = tracks.map(({ tid, content }) => exportedTrack(builder, tid, content));
-  tracks.forEach(({ tid, parent, role, name, detail, quiet, domain, unit, derived }, i) => {
-    const traits = { role, name, detail, quiet, domain, unit, derived };
+  tracks.map(withRank).forEach(({ tid, parent, content: _, ...traits }, i) => {
     // Memory curves are worked out afresh, and go after the rest.
     Object.assign(builder.tracks.specs[ids[i]], traits, { parent: ids[parent] ?? NO_TRACK, order: [0, tid] });
   });
@@ -76,5 +76,6 @@ export const exportedTraceEvent: Format = {
     restoreTracks(builder, parsed.output);
     restoreStyles(builder, parsed.output);
     restoreClock(builder, parsed.output, originSeconds);
+    for (const one of parsed.output.notices) builder.notices.addOnce(one);
   },
 };

@@ -6,9 +6,9 @@ import type { TimeSpan, Trace, Track } from '../../trace/types.ts';
 import type { Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
 import { type Arrival, arrivalsIn } from './arrivals.ts';
-import { fitAmong } from './clock-fit.ts';
 import { filesOf, type TraceFile } from './files.ts';
 import { rankNumbersIn, ranksOf } from './ranks.ts';
+import { fitAmong } from './shared-ends.ts';
 
 /** A file is tried against this many runs, and this many files of each, so that the time grows with the files. */
 const MAX_TRIES = 4;
