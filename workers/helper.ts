@@ -16,13 +16,19 @@ export function helperApi<Location>(open: (location: Location) => ByteSource): H
     async scanSlice(place, job) {
       const dialect = JSON_DIALECTS.find(({ name }) => name === job.dialect)!;
       const result = await scanSlice(dialect, sourceAt(place, open), job);
-      return transfer(result, buffersOf(result.part));
+      return transfer(
+        result,
+        result.sections.flatMap(({ part }) => buffersOf(part)),
+      );
     },
 
     async readCapture(capture, onProgress) {
-      const { name, builder } = combinable(capture.name, await readCapture(capture, open, onProgress));
-      const file = { name, ...settled(builder) };
-      return transfer(file, buffersOf(file.part));
+      const read = combinable(capture.name, await readCapture(capture, open, onProgress));
+      const files = read.map(({ name, builder }) => ({ name, ...settled(builder) }));
+      return transfer(
+        files,
+        files.flatMap(({ part }) => buffersOf(part)),
+      );
     },
 
     async unpack(place, round) {

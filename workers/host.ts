@@ -15,7 +15,7 @@ export interface Capture<Location> {
 /** What a helper thread does: it scans a slice of a large file, unpacks one, or reads the whole of one among several. */
 export interface HelperApi<Location> {
   scanSlice(place: Place<Location>, job: SliceJob): Promise<SliceResult>;
-  readCapture(capture: Capture<Location>, onProgress: (fraction: number) => void): Promise<ReadFile>;
+  readCapture(capture: Capture<Location>, onProgress: (fraction: number) => void): Promise<ReadFile[]>;
   /** The next piece of a compressed file. A new `round` starts from the top. */
   unpack(place: Place<Location>, round: number): Promise<Piece>;
 }

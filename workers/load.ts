@@ -1,13 +1,14 @@
 import type { Host } from './host.ts';
 import { withCompanions } from './load/companions.ts';
+import { withoutCopies } from './load/copies.ts';
 import { type CaptureFile, Gatherer, isOneChoice, titleOf } from './load/gather.ts';
 import { refusalFor } from './load/passed-over.ts';
+import { combinable } from './load/read.ts';
 import { isOutOfMemory, type Room, TooLarge, tooLarge } from './load/room.ts';
-import { Readers } from './load/share-out.ts';
-import type { ReadFile } from './trace/align.ts';
+import { type Opened, Readers } from './load/share-out.ts';
+import { type ReadFile, settledFile } from './trace/align.ts';
 import { buildTrace } from './trace/build.ts';
-import { TraceBuilder } from './trace/builder.ts';
-import type { Trace } from './trace/types.ts';
+import type { Notice, Trace } from './trace/types.ts';
 
 export type { CaptureFile };
 
@@ -22,14 +23,29 @@ export interface LoadOptions extends Omit<Room, 'maxBytes'> {
   readonly sliceBytes?: number;
 }
 
+/** A saved capture that was chosen is there to be compared, perhaps with the very file that it was made from. */
+function distinct(opened: readonly Opened[]): { kept: readonly ReadFile[]; notices: Notice[] } {
+  if (opened.length === 1) return { kept: [opened[0].read], notices: [] };
+  return withoutCopies(
+    opened.map(({ read, from: { path, isFound, file } }) => ({
+      ...settledFile(read),
+      path,
+      format: file.format,
+      isWanted: !isFound && 'open' in file.format!,
+    })),
+  );
+}
+
 /** Captures from one folder or archive go by its name. */
-function combined(read: readonly ReadFile[], files: readonly CaptureFile<unknown>[], room: Room): Trace {
+function combined(opened: readonly Opened[], files: readonly CaptureFile<unknown>[], room: Room): Trace {
   // Building takes memory too, and uses up the builder, which then cannot tell what time it held.
-  const [lone] = read;
-  const mayNotFit = read.length === 1 && 'builder' in lone && lone.builder.byteSize > room.maxBytes / 4;
+  const lone = opened[0].read;
+  const mayNotFit = opened.length === 1 && 'builder' in lone && lone.builder.byteSize > room.maxBytes / 4;
   const ifNoMemory = mayNotFit ? tooLarge(lone.builder) : undefined;
   try {
-    return buildTrace(read, read.length > 1 && isOneChoice(files) ? titleOf(files) : undefined);
+    const { kept, notices } = distinct(opened);
+    const trace = buildTrace(kept, kept.length > 1 && isOneChoice(files) ? titleOf(files) : undefined);
+    return { ...trace, notices: [...notices, ...trace.notices] };
   } catch (error) {
     throw refusalFor(titleOf(files), ifNoMemory && isOutOfMemory(error) ? ifNoMemory : error);
   }
@@ -48,7 +64,7 @@ export async function loadTrace<Location>(
   const readers = new Readers(host, sliceBytes, room);
 
   /** A lone saved capture is a trace already. */
-  async function read(): Promise<ReadFile[] | Trace> {
+  async function read(): Promise<Opened[] | Trace> {
     if (captures.length !== 1)
       return readers
         .readAll(captures, onProgress, (job, error) => passedOver.add(job, error))
@@ -59,7 +75,8 @@ export async function loadTrace<Location>(
     const one = await readers
       .readOne(capture, onProgress)
       .catch((error: unknown) => passedOver.add(capture, error));
-    return one instanceof TraceBuilder ? [{ name: capture.name, builder: one }] : (one ?? []);
+    if (!Array.isArray(one)) return one ?? [];
+    return combinable(capture.name, one).map((recording) => ({ read: recording, from: capture }));
   }
 
   const found = await read().finally(() => readers.stop());

@@ -35,3 +35,15 @@ test('a file that cannot open is named, and the open capture stays', async ({ ap
   await expect(page.getByRole('alert')).toContainText('Cannot open notes.txt');
   await expect(page.getByRole('button', { name: 'Compare with another run' })).toBeVisible();
 });
+
+test('a run can be compared with itself, though a copy would otherwise be passed over', async ({
+  app,
+  page,
+}) => {
+  const runs = Array.from({ length: 5 }, (_, i) => training(70, 'a', 1.7e15 + i * 1.05e6));
+  const path = app.scratch.write('trace.json', runs.flat());
+  await app.openPath(path);
+  await compareWith(app, path);
+  const stepTime = page.getByRole('row', { name: 'Step time' }).getByRole('cell');
+  await expect(stepTime).toHaveText(['175 ms', '175 ms', /0/]);
+});

@@ -1,11 +1,11 @@
 import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { sum } from 'd3';
 import { describe, expect, test } from 'vitest';
 import { summaryOf } from '../../workers/query/summary.ts';
 import { CORPUS, HAS_CORPUS, NO_CORPUS } from '../support/corpus.js';
 import { expectStats } from '../support/expected.js';
-import { dump, noticesOf, open, pathOf, rangesOf } from '../support/open.js';
+import { dump, noticesOf, open, openNamed, pathOf, rangesOf } from '../support/open.js';
 import { gpuOf, statsOf } from '../support/stats.js';
 
 const FOLDERS_READ = /^(nsight|nvprof|perfetto|pytorch|trace-event)\//;
@@ -48,6 +48,19 @@ describe.skipIf(!HAS_CORPUS)('real captures', () => {
       const firstDifference = inReport.findIndex((row, i) => row !== inExport[i]);
       expect(inReport[firstDifference]).toBe(inExport[firstDifference]);
     },
+  );
+
+  test.each(names.filter((name) => name !== exportOf(name) && names.includes(exportOf(name))))(
+    '%s has the wall clock of its export, and is passed over beside it',
+    async (name) => {
+      const both = await openNamed([name, exportOf(name)].map((file) => [file, read(file)]));
+      expect(both).toMatchObject({
+        title: basename(exportOf(name)),
+        originNs: (await open(read(name))).originNs,
+      });
+      expect(noticesOf(both)['duplicate-file']).toBe(1);
+    },
+    60_000,
   );
 
   test('a real trace reads the same in slices', async () => {

@@ -67,7 +67,10 @@ describe.skipIf(lacksCompiler())('the record command', () => {
     ]);
     expect([status, stdout]).toEqual([7, '-o --stop\n']);
     expect(stderr).toMatch(/Recorded no events[^]*emit_nvtx/);
-    expect(records).toEqual([{ ev: 'rangescope', version: 1, epoch: expect.any(Number) }]);
+    expect(records).toEqual([
+      { ev: 'rangescope', version: 1, epoch: expect.any(Number), finishes: true },
+      { ev: 'finish' },
+    ]);
   });
 
   test.each(['SIGINT', 'SIGTERM', 'SIGHUP'])(
@@ -113,7 +116,7 @@ describe.skipIf(lacksCompiler())('the record command', () => {
     chmodSync(target, 0o600);
     const output = newPath();
     symlinkSync(target, output);
-    expect((await recordWell(['true'], { output })).records).toHaveLength(1);
+    expect((await recordWell(['true'], { output })).records).toHaveLength(2);
     expect([lstatSync(output).isSymbolicLink(), statSync(target).mode & 0o777]).toEqual([true, 0o600]);
     expect(readdirSync(dirname(target))).toEqual(['run.jsonl']);
   });

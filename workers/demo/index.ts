@@ -14,7 +14,13 @@ export async function demoTrace(): Promise<Trace> {
   const head = encodeText(rendererStream());
   const source = memorySource(head);
   await eventStream.read(
-    { head, chunks: () => source.chunks(0), source: async () => source, reportProgress() {} },
+    {
+      head,
+      chunks: () => source.chunks(0),
+      source: async () => source,
+      newRecording: () => builder,
+      reportProgress() {},
+    },
     builder,
   );
   addTrainingRun(builder);

@@ -25,6 +25,8 @@ export interface Input {
   readonly companions?: readonly Input[];
   /** For a first look at a format that `needsItsEnd`: about how many bytes of events to read. */
   readonly firstBytes?: number;
+  /** A builder for one more recording in the same file. It opens as a file of its own. */
+  newRecording(): TraceBuilder;
   reportProgress(fraction: number): void;
 }
 

@@ -15,6 +15,12 @@ export function refusalFor(name: string, error: unknown): Refusal {
   return new Refusal(`Cannot open ${name}. ${cause}`, { cause: error });
 }
 
+/** The first few, and how many more there are. */
+export function listed(names: readonly string[]): string {
+  const rest = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : '';
+  return names.slice(0, MAX_LISTED).join(', ') + rest;
+}
+
 /** The files in folders and archives that do not open. One that the user named is refused instead. */
 export class PassedOver {
   private readonly namesByCause = new Map<string, string[]>();
@@ -26,8 +32,7 @@ export class PassedOver {
 
   notices(): Notice[] {
     return [...this.namesByCause].map(([cause, names]) => {
-      const rest = names.length > MAX_LISTED ? ` and ${names.length - MAX_LISTED} more` : '';
-      const list = names.slice(0, MAX_LISTED).join(', ') + rest;
+      const list = listed(names);
       const message =
         cause === NO_CAPTURE ? `Passed over, as not captures: ${list}.` : `Passed over ${list}. ${cause}`;
       return { code: cause === NO_CAPTURE ? 'not-a-capture' : 'unopened-file', count: names.length, message };

@@ -11,6 +11,9 @@ import { isOutOfMemory, keepWithin, type Room, TooLarge, tooLarge } from './room
 import { chunksFrom, type StartUnpacking } from './unpack-apart.ts';
 import { noticeOf, unwrap, type Unwrapped } from './unwrap.ts';
 
+/** A builder for each recording in the file, or a saved capture's trace. */
+export type Read = TraceBuilder[] | Trace;
+
 export interface Means {
   readonly room?: Room;
   /** Without these two, the capture is read on this thread alone. */
@@ -23,12 +26,14 @@ export async function readCapture<Location>(
   open: (location: Location) => ByteSource,
   onProgress: (fraction: number) => void,
   { room, slicing, startUnpacking }: Means = {},
-): Promise<TraceBuilder | Trace> {
+): Promise<Read> {
   const files = await Promise.all([place, ...companions].map((one) => unwrap(one, open)));
   const [main, ...others] = files;
   const { format, source } = main;
   if (!format) throw new Refusal(main.whyUnreadable());
   const streams: Chunks[] = [];
+  const builders: TraceBuilder[] = [];
+  const newRecording = () => builders[builders.push(new TraceBuilder(room?.within)) - 1];
   function inputOf(file: Unwrapped, reportProgress: Input['reportProgress']): Input {
     const newStream = () =>
       file === main && startUnpacking
@@ -39,13 +44,14 @@ export async function readCapture<Location>(
       head: file.head,
       chunks,
       source: async () => (file.isPacked ? collect(chunks()) : file.source),
+      newRecording,
       reportProgress,
     };
   }
-  const builder = new TraceBuilder(room?.within);
+  const builder = newRecording();
   const input: Input = {
     ...inputOf(main, (fraction) => {
-      if (room) keepWithin(room, builder);
+      if (room) keepWithin(room, builders);
       onProgress(fraction);
     }),
     slicing: slicing && !main.isPacked ? { ...slicing, source } : undefined,
@@ -55,9 +61,9 @@ export async function readCapture<Location>(
   try {
     if ('open' in format) return await format.open(input, room);
     await format.read(input, builder);
-    if (room) keepWithin(room, builder, true);
-    for (const { flaw } of files) if (flaw) builder.notices.addOnce(noticeOf(flaw));
-    return builder;
+    if (room) keepWithin(room, builders, true);
+    for (const { flaw } of files) if (flaw) builders.at(-1)!.notices.addOnce(noticeOf(flaw));
+    return builders;
   } catch (error) {
     throw isOutOfMemory(error) && !(error instanceof TooLarge) ? tooLarge(builder) : error;
   } finally {
@@ -67,6 +73,10 @@ export async function readCapture<Location>(
 }
 
 /** What was read, in the form in which it can join other files. */
-export function combinable(name: string, read: TraceBuilder | Trace) {
-  return read instanceof TraceBuilder ? { name, builder: read } : { name: read.title, builder: replay(read) };
+export function combinable(name: string, read: Read): { name: string; builder: TraceBuilder }[] {
+  if (!Array.isArray(read)) return [{ name: read.title, builder: replay(read) }];
+  return read.map((builder, i) => ({
+    name: read.length > 1 ? `${name}, recording ${i + 1}` : name,
+    builder,
+  }));
 }

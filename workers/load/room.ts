@@ -44,7 +44,7 @@ export function tooLarge({ ranges, edges, asyncEdges, samples, clock }: TraceBui
 }
 
 /** Call it now and then while a builder fills. The system would sooner end the page than refuse it memory. */
-export function keepWithin({ maxBytes }: Room, builder: TraceBuilder, isOver = false): void {
-  trimRead(builder, isOver);
-  if (builder.byteSize > maxBytes) throw tooLarge(builder);
+export function keepWithin({ maxBytes }: Room, builders: readonly TraceBuilder[], isOver = false): void {
+  for (const builder of builders) trimRead(builder, isOver);
+  if (builders.reduce((total, { byteSize }) => total + byteSize, 0) > maxBytes) throw tooLarge(builders[0]);
 }

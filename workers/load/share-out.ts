@@ -2,10 +2,8 @@
 import type { Capture, Helper, Host } from '../host.ts';
 import type { SliceJob } from '../import/json/slices.ts';
 import type { ReadFile } from '../trace/align.ts';
-import type { TraceBuilder } from '../trace/builder.ts';
-import type { Trace } from '../trace/types.ts';
 import type { Recognised } from './gather.ts';
-import { combinable, readCapture } from './read.ts';
+import { combinable, type Read, readCapture } from './read.ts';
 import { type Room, TooLarge } from './room.ts';
 
 const MAX_HELPERS = 12;
@@ -13,6 +11,12 @@ const MAX_HELPERS = 12;
 const PACKING_RATIO = 10;
 
 type Job<Location> = Capture<Location> & Recognised<Location>;
+
+/** A recording, and the file that it came from. */
+export interface Opened {
+  readonly read: ReadFile;
+  readonly from: Recognised<unknown>;
+}
 
 function weightOf({ file }: Job<unknown>): number {
   return file.source.size * (file.isPacked ? PACKING_RATIO : 1);
@@ -32,7 +36,7 @@ export class Readers<Location> {
   }
 
   /** Reads on this thread, with helpers to share the slices of a large file or to unpack it. */
-  readOne(job: Job<Location>, onProgress: (fraction: number) => void): Promise<TraceBuilder | Trace> {
+  readOne(job: Job<Location>, onProgress: (fraction: number) => void): Promise<Read> {
     const { place, file } = job;
     const { sliceBytes, room } = this;
     const startScanners = (most: number) =>
@@ -56,9 +60,9 @@ export class Readers<Location> {
     jobs: readonly Job<Location>[],
     onProgress: (fraction: number) => void,
     onFailure: (job: Job<Location>, error: unknown) => void,
-  ): Promise<ReadFile[]> {
+  ): Promise<Opened[]> {
     const total = jobs.reduce((sum, job) => sum + weightOf(job), 0);
-    const outcomes = new Map<Job<Location>, ReadFile | { error: unknown }>();
+    const outcomes = new Map<Job<Location>, ReadFile[] | { error: unknown }>();
     let done = 0;
     let bytesLeft = this.room.maxBytes;
     async function run(job: Job<Location>, read: Helper<Location>['readCapture']): Promise<void> {
@@ -70,7 +74,8 @@ export class Readers<Location> {
       }
       const { name, place, companions } = job;
       const outcome = await read({ name, place, companions }, report).catch((error: unknown) => ({ error }));
-      if (!('error' in outcome)) bytesLeft -= ('builder' in outcome ? outcome.builder : outcome).byteSize;
+      for (const file of 'error' in outcome ? [] : outcome)
+        bytesLeft -= ('builder' in file ? file.builder : file).byteSize;
       if (bytesLeft < 0) throw new TooLarge();
       outcomes.set(job, outcome);
       report(1);
@@ -87,7 +92,7 @@ export class Readers<Location> {
     );
     return jobs.flatMap((job) => {
       const outcome = outcomes.get(job)!;
-      if (!('error' in outcome)) return outcome;
+      if (!('error' in outcome)) return outcome.map((read) => ({ read, from: job }));
       onFailure(job, outcome.error);
       return [];
     });

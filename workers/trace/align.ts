@@ -24,7 +24,7 @@ export interface Settled extends Spans {
 
 export type ReadFile = { readonly name: string } & ({ readonly builder: TraceBuilder } | Settled);
 
-type SettledFile = Settled & { readonly name: string };
+export type SettledFile = Settled & { readonly name: string };
 
 export interface Aligned extends Spans {
   readonly builder: TraceBuilder;
@@ -33,6 +33,10 @@ export interface Aligned extends Spans {
 
 export function settled(builder: TraceBuilder): Settled {
   return { ...settle(builder), part: builder.toPart(), clock: builder.clock, byteSize: builder.byteSize };
+}
+
+export function settledFile(file: ReadFile): SettledFile {
+  return 'builder' in file ? { name: file.name, ...settled(file.builder) } : file;
 }
 
 /** What the file's own clock read at that time, if it says. */
@@ -113,10 +117,7 @@ function alone(builder: TraceBuilder, { span, extent }: Spans, clock: Clock): Al
 }
 
 export function align(files: readonly ReadFile[]): Aligned {
-  if (files.length > 1)
-    return combine(
-      files.map((file) => ('builder' in file ? { name: file.name, ...settled(file.builder) } : file)),
-    );
+  if (files.length > 1) return combine(files.map(settledFile));
   const [file] = files;
   if ('builder' in file) return alone(file.builder, settle(file.builder), file.builder.clock);
   const builder = new TraceBuilder();

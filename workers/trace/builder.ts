@@ -212,6 +212,11 @@ export class TraceBuilder {
   }
 }
 
+/** A part's rows are in the order of `allRows`. */
+export const rangesIn = ({ rows }: Part) => rows[0];
+export const flowPointsIn = ({ rows }: Part) => rows[3];
+export const samplesIn = ({ rows }: Part) => rows[4];
+
 /** The buffers to transfer, not copy, when a part is posted. */
 export function buffersOf(part: Part): ArrayBuffer[] {
   const views = [

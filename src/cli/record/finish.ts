@@ -1,7 +1,7 @@
 // Ends a recording: takes out the blank room that threads left unused, and sees what was recorded.
 import { createReadStream, fstatSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { temporaryBeside } from '../destination.ts';
-import { finishedHeader, readHead, setSwitch } from './live-capture.ts';
+import { finishedHeader, lastRecord, readHead, setSwitch } from './live-capture.ts';
 import type { Output } from './output.ts';
 
 const READ_BYTES = 1 << 18;
@@ -62,7 +62,11 @@ async function* recordsIn({ path, file }: Output, findings: Findings): AsyncIter
 }
 
 /** Reads to the end even with no room for the copy, in which case the file, valid as it is, stays. */
-async function replaceWith(blocks: AsyncIterable<string>, { path, file }: Output): Promise<void> {
+async function replaceWith(
+  blocks: AsyncIterable<string>,
+  last: string,
+  { path, file }: Output,
+): Promise<void> {
   const draft = temporaryBeside(path);
   let isWhole = true;
   const append = (block: string) => {
@@ -73,17 +77,19 @@ async function replaceWith(blocks: AsyncIterable<string>, { path, file }: Output
     }
   };
   for await (const block of blocks) if (isWhole) append(block);
+  if (isWhole) append(last);
   // A new file, not a rewrite: processes that outlive the program still have the old one mapped.
   if (isWhole) renameSync(draft, path);
   else rmSync(draft, { force: true });
 }
 
-export async function finish(output: Output): Promise<Findings> {
+/** `signal` is the one that ended the program, if one did. */
+export async function finish(output: Output, signal: string | null): Promise<Findings> {
   const head = readHead(output.file);
   if (head) setSwitch(output.file, head, 'open', false);
   if (!head || statSync(output.path, { throwIfNoEntry: false })?.ino !== fstatSync(output.file).ino)
     throw new Error('something else moved or overwrote it during the run');
   const findings: Findings = { events: 0, cut: 0, wasPaused: false, pids: new Set(), warnings: new Set() };
-  await replaceWith(recordsIn(output, findings), output);
+  await replaceWith(recordsIn(output, findings), lastRecord(signal), output);
   return findings;
 }

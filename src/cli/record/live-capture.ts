@@ -34,7 +34,11 @@ export function newHead(paused: Mode | undefined): string {
   return `${header.padEnd(HEAD_BYTES - 1)}\n${paused ? controlRecord('stop', 0n, paused) : ''}`;
 }
 
-export const finishedHeader = (header: string): string => header.replace(LIVE_KEYS, '');
+/** It promises a last record, so that a copy that is cut between two lines shows as cut. */
+export const finishedHeader = (header: string): string => header.replace(LIVE_KEYS, ',"finishes":true');
+
+export const lastRecord = (signal: string | null): string =>
+  `${JSON.stringify({ ev: 'finish', signal: signal ?? undefined })}\n`;
 
 /** Nothing, if the file is not being recorded. */
 export function readHead(file: number): LiveHead | undefined {

@@ -27,7 +27,7 @@ export async function runRecord(command: readonly string[], name: string, paused
   output.keep();
   const ending = await ended;
   // Whatever became of the capture, the exit status is the program's.
-  const lines = await finish(output).then(
+  const lines = await finish(output, ending[1]).then(
     (findings) => report(name, findings),
     (error: unknown) => [`Cannot finish ${name}: ${messageOf(error)}.`],
   );

@@ -10,6 +10,7 @@ import { NO_TRACK, type PauseMode, type TrackId } from '../../trace/types.ts';
 import { BROKEN_EVENT } from '../json/notices.ts';
 import { idBeside, idOrZero, processTrack, threadTrack } from '../thread-tracks.ts';
 import { wholeNumberIn } from './attributes.ts';
+import { earlyEndOf } from './ending.ts';
 import { Definitions } from './references.ts';
 import { scopeKey } from './scopes.ts';
 
@@ -22,6 +23,7 @@ const MODES = new Map<string, readonly PauseMode[]>([
 
 export const DECLARATION_KINDS = [
   'rangescope',
+  'finish',
   'process',
   'thread',
   'stop',
@@ -133,7 +135,11 @@ class Declarations {
 export function applyFacts(builder: TraceBuilder, facts: readonly Facts[], originSeconds: number): void {
   const definitions = new Definitions(builder, new Map(facts.flatMap(({ texts }) => [...texts])));
   const declarations = new Declarations(builder, definitions, BigInt(originSeconds) * 1_000_000_000n);
-  for (const record of facts.flatMap((slice) => slice.declarations)) declarations.apply(record);
+  const records = facts.flatMap((slice) => slice.declarations);
+  for (const record of records) declarations.apply(record);
+  const earlyEnd = earlyEndOf(records);
+  if (earlyEnd && !builder.notices.list().some(({ code }) => code === earlyEnd.code))
+    builder.notices.add(earlyEnd);
   definitions.resolveEverywhere();
   resolveGpuQueries(builder, declarations.contexts);
   addPauses(builder, declarations.switches);

@@ -8,6 +8,8 @@ import { applyFacts, type Facts } from './declarations.ts';
 import { FIELD, FIELD_NAMES } from './fields.ts';
 import { EventStreamSink } from './sink.ts';
 
+const HEADER = 'rangescope';
+
 export const eventStreamDialect: JsonDialect<Facts> = {
   name: 'event-stream',
   fields: FIELD_NAMES,
@@ -15,6 +17,11 @@ export const eventStreamDialect: JsonDialect<Facts> = {
   argsField: FIELD.args,
   wantedKeys: [],
   unreadKeys: [],
+  // Only ranges' and resources' records start with the same letter, and those have ids.
+  isHeader: (record) =>
+    record.firstByte(FIELD.ev) === HEADER.charCodeAt(0) &&
+    !record.has(FIELD.id) &&
+    record.textOf(FIELD.ev) === HEADER,
   secondsOf: (record) => Math.floor(record.ns(FIELD.t, NANOSECONDS, 0) / 1e9),
   createSink: (record, builder, originSeconds) => new EventStreamSink(record, builder, originSeconds),
 };
@@ -26,8 +33,8 @@ export const eventStream: Format = {
   },
 
   async read(input, builder) {
-    const { facts, originSeconds } = await readJson(eventStreamDialect, input, builder);
-    applyFacts(builder, facts, originSeconds);
+    const { recordings, originSeconds } = await readJson(eventStreamDialect, input, builder);
+    for (const [own, facts] of recordings) applyFacts(own, facts, originSeconds);
     if (builder.clock.originNs === undefined) {
       throw new Refusal(
         'It looks like an event stream, but has no whole header. Start it with the line {"ev":"rangescope","version":1}.',

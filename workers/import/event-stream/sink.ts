@@ -38,6 +38,7 @@ export class EventStreamSink implements RecordSink<Facts> {
   private readonly kinds = new ByteTable();
   private readonly kindNames: (string | undefined)[] = [];
   private readonly found: Facts = { texts: new Map(), declarations: [] };
+  private logCount = 0;
 
   constructor(
     private readonly record: RecordScanner,
@@ -286,6 +287,9 @@ export class EventStreamSink implements RecordSink<Facts> {
 
   private log(timeNs: number): void {
     const { record, builder, attributes } = this;
+    // An error before any event may say why the recorder failed.
+    if (this.logCount++ === 0 && !builder.holdsEvents && record.textOf(FIELD.severity) === 'error')
+      this.found.declarations.push(this.members());
     const own = attributes.args();
     builder.args.open();
     if (record.isPlainNumber(FIELD.tid)) record.copyNumber(FIELD.tid, 'thread');

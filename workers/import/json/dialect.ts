@@ -13,6 +13,8 @@ export interface RecordSink<Facts> {
 export interface JsonSummary<Facts> {
   /** One entry for each stretch, in file order. */
   readonly facts: readonly Facts[];
+  /** The same, by the builder of each recording that the file holds. */
+  readonly recordings: ReadonlyMap<TraceBuilder, readonly Facts[]>;
   /** The JSON text of the wanted top-level members. */
   readonly members: ReadonlyMap<string, string>;
   readonly originSeconds: number;
@@ -34,6 +36,8 @@ export interface JsonDialect<Facts = unknown> {
   readonly unreadKeys: readonly string[];
   /** Whether its writers give a time of 0 to events whose time they lack. */
   readonly zeroMayBeUnknown?: boolean;
+  /** For a format whose files can be joined: whether the record is the header that starts each. */
+  isHeader?(record: RecordScanner): boolean;
   /** The whole seconds of the record's time; NaN if it has none worth going by. */
   secondsOf(record: RecordScanner): number;
   createSink(record: RecordScanner, builder: TraceBuilder, originSeconds: number): RecordSink<Facts>;

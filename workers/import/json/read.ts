@@ -3,6 +3,7 @@ import { TraceBuilder } from '../../trace/builder.ts';
 import { CUT_SHORT } from '../../trace/notices.ts';
 import type { Input } from '../format.ts';
 import type { JsonDialect, JsonSummary } from './dialect.ts';
+import { Recordings } from './recordings.ts';
 import { scanInSlices, scanStretch } from './slices.ts';
 import { Walker } from './walker.ts';
 import { TextWindow } from './window.ts';
@@ -32,19 +33,20 @@ export async function readJson<Facts>(
   const originSeconds = await findOriginSeconds(dialect, input.chunks());
   if (dialect.zeroMayBeUnknown) builder.clock.zeroStampNs = -originSeconds * 1e9;
   const whole = { originSeconds, start: 0, end: Infinity, from: 'outside' } as const;
-  const stretches =
+  const recordings = new Recordings(builder, () => input.newRecording());
+  const reports =
     slicing && slicing.source.size > slicing.sliceBytes * 2
-      ? await scanInSlices(dialect, slicing, originSeconds, builder, (fraction) =>
+      ? await scanInSlices(dialect, slicing, originSeconds, recordings, (fraction) =>
           input.reportProgress(fraction),
         )
-      : [await scanStretch(dialect, input.chunks(), whole, builder)];
-  const reports = stretches.map(({ report }) => report);
+      : [await scanStretch(dialect, input.chunks(), whole, recordings)];
   const last = reports.at(-1)!;
   if (reports.some(({ isWrapped }) => isWrapped) && last.place !== 'outside' && !last.endedInDamage) {
     builder.notices.addOnce(CUT_SHORT);
   }
   return {
-    facts: stretches.map(({ facts }) => facts as Facts),
+    facts: [...recordings.facts.values()].flat() as Facts[],
+    recordings: recordings.facts as Map<TraceBuilder, Facts[]>,
     members: new Map(reports.flatMap(({ members }) => [...members])),
     originSeconds,
     isRecognised: reports.some(({ sawList, sawRecord }) => sawList || sawRecord),

@@ -19,7 +19,8 @@ export class RecordScanner {
   readonly args: ArgsScanner;
   /** The `JsonText` flags of the whole record. */
   flags = 0;
-  private start = 0;
+  /** Where the record starts in the text. */
+  start = 0;
   private present = 0;
   /** The fields whose bytes are not simply their text. */
   private encoded = 0;

@@ -7,6 +7,7 @@ import { trimRead } from '../../trace/trim.ts';
 import type { TimeSpan } from '../../trace/types.ts';
 import type { Slicing } from '../format.ts';
 import type { JsonDialect } from './dialect.ts';
+import { checkHeaderCount, type Recordings } from './recordings.ts';
 import { type Place, Walker, type WalkReport } from './walker.ts';
 import { TextWindow } from './window.ts';
 
@@ -22,25 +23,43 @@ export interface SliceJob {
   readonly within?: TimeSpan;
 }
 
-export interface Stretch {
+export interface SliceResult {
   readonly report: WalkReport;
-  readonly facts: unknown;
+  /** The first goes on from the slice before. Each other starts at a header. */
+  readonly sections: readonly { readonly part: Part; readonly facts: unknown }[];
 }
 
-export interface SliceResult extends Stretch {
-  readonly part: Part;
-}
+/** Where a stretch's records go. */
+type Destination = Pick<Recordings, 'builder' | 'startNext' | 'learn'>;
 
 export async function scanStretch(
   dialect: JsonDialect,
   chunks: Chunks,
   { originSeconds, start, end, from }: Omit<SliceJob, 'dialect'>,
-  builder: TraceBuilder,
-): Promise<Stretch> {
-  const walker = new Walker(new TextWindow(chunks, start), dialect, builder, from);
+  to: Destination,
+): Promise<WalkReport> {
+  const walker = new Walker(new TextWindow(chunks, start), dialect, to.builder, from);
   walker.stopAt = end;
-  const sink = dialect.createSink(walker.record, builder, originSeconds);
-  return { report: await walker.walk(sink), facts: sink.facts() };
+  let sink = dialect.createSink(walker.record, to.builder, originSeconds);
+  function accept(): void {
+    if (dialect.isHeader!(walker.record)) {
+      to.learn(sink.facts());
+      to.startNext();
+      walker.switchTo(to.builder);
+      sink = dialect.createSink(walker.record, to.builder, originSeconds);
+    }
+    sink.accept();
+  }
+  const report = await walker.walk(dialect.isHeader ? { accept } : sink);
+  to.learn(sink.facts());
+  return report;
+}
+
+function partOf(builder: TraceBuilder): Part {
+  trimRead(builder, true);
+  // A slice with no events left has no use for its names and arguments either.
+  const isSpent = builder.within && !builder.holdsEvents;
+  return isSpent ? { ...new TraceBuilder().toPart(), notices: builder.notices.list() } : builder.toPart();
 }
 
 export async function scanSlice(
@@ -48,19 +67,17 @@ export async function scanSlice(
   source: ByteSource,
   job: SliceJob,
 ): Promise<SliceResult> {
-  const builder = new TraceBuilder(job.within);
-  const stretch = await scanStretch(
-    dialect,
-    givingWay(source.chunks(job.start, job.end + OVERHANG_BYTES)),
-    job,
-    builder,
-  );
-  trimRead(builder, true);
-  // A slice with no events left has no use for its names and arguments either.
-  const isSpent = job.within && !builder.holdsEvents;
-  const { notices } = builder;
-  const part = isSpent ? { ...new TraceBuilder().toPart(), notices: notices.list() } : builder.toPart();
-  return { ...stretch, part };
+  const sections: SliceResult['sections'][number][] = [];
+  const to: Destination = {
+    builder: new TraceBuilder(job.within),
+    learn: (facts) => sections.push({ part: partOf(to.builder), facts }),
+    startNext() {
+      checkHeaderCount(sections.length);
+      to.builder = new TraceBuilder(job.within);
+    },
+  };
+  const chunks = givingWay(source.chunks(job.start, job.end + OVERHANG_BYTES));
+  return { report: await scanStretch(dialect, chunks, job, to), sections };
 }
 
 /** Runs the jobs in order, each on whichever scanner comes free first. */
@@ -87,9 +104,9 @@ export async function scanInSlices(
   dialect: JsonDialect,
   slicing: Slicing,
   originSeconds: number,
-  builder: TraceBuilder,
+  recordings: Recordings,
   reportProgress: (fraction: number) => void,
-): Promise<Stretch[]> {
+): Promise<WalkReport[]> {
   const { source, sliceBytes } = slicing;
   const jobs = Array.from({ length: Math.ceil(source.size / sliceBytes) }, (_, i): SliceJob => {
     const start = i * sliceBytes;
@@ -99,14 +116,14 @@ export async function scanInSlices(
       start,
       end: start + sliceBytes,
       from: i ? 'anywhere' : 'outside',
-      within: builder.within,
+      within: recordings.builder.within,
     };
   });
   const results = runAll(jobs, [
     ...slicing.startScanners(jobs.length - 1),
     (job) => scanSlice(dialect, source, job),
   ]);
-  const stretches: Stretch[] = [];
+  const reports: WalkReport[] = [];
   let resumeAt: number | undefined = 0;
   for (const [i, job] of jobs.entries()) {
     if (resumeAt === undefined) break;
@@ -117,10 +134,14 @@ export async function scanInSlices(
     const guessedRight = i === 0 || result.report.startedAt === resumeAt;
     if (!guessedRight)
       result = await scanSlice(dialect, source, { ...job, start: resumeAt, from: 'records' });
-    builder.absorb(result.part);
-    stretches.push({ report: result.report, facts: result.facts });
+    for (const [section, { part, facts }] of result.sections.entries()) {
+      if (section > 0) recordings.startNext();
+      recordings.builder.absorb(part);
+      recordings.learn(facts);
+    }
+    reports.push(result.report);
     resumeAt = result.report.stoppedAt;
     reportProgress(Math.min(job.end / source.size, 1));
   }
-  return stretches;
+  return reports;
 }

@@ -63,12 +63,12 @@ function deepestIn(bytes: Uint8Array): number {
 
 /** Finds the records in a JSON file, whatever holds them, and gets past damage to the next whole one. */
 export class Walker {
-  readonly record: RecordScanner;
+  record: RecordScanner;
   /** The walk ends before the first record at or after this file offset. */
   stopAt = Infinity;
   private readonly report: WalkReport;
   private readonly text: JsonText;
-  private readonly notices: Notices;
+  private notices: Notices;
   private readonly landmarks: readonly string[];
   private isSeeking: boolean;
   private skippedLevels = 0;
@@ -108,6 +108,14 @@ export class Walker {
       await this.window.close();
     }
     return this.report;
+  }
+
+  /** From the current record on, arguments and notices go to that builder. */
+  switchTo(builder: TraceBuilder): void {
+    const { start } = this.record;
+    this.notices = builder.notices;
+    this.record = new RecordScanner(this.text, builder.args, this.dialect);
+    this.record.scan(start);
   }
 
   /** Returns the position from which it needs the text again, or STOPPED. */
@@ -247,6 +255,14 @@ export class Walker {
     return this.enter(text.bytes[next] === QUOTE ? 'members' : 'records', next);
   }
 
+  /** After a recording that was cut at a colon, the next one's header looks like a value. */
+  private startsHeader(at: number): boolean {
+    const { text, record, dialect } = this;
+    if (!dialect.isHeader || !hasMark(text.bytes, `{"${dialect.fields[dialect.markerField]}"`, at))
+      return false;
+    return record.scan(at) !== FAILED && dialect.isHeader(record);
+  }
+
   /** The next place where a record or a known top-level key starts. It starves where it cannot yet tell. */
   private nextLandmark(from: number): number {
     const { text, record, dialect } = this;
@@ -257,7 +273,7 @@ export class Walker {
       if (bytes[at] === QUOTE) {
         text.starved = !isFinal && this.landmarks.some((key) => at + key.length > text.end);
         if (text.starved || this.landmarks.some((key) => hasMark(bytes, key, at))) return at;
-      } else if (bytes[at] === OPEN_OBJECT && text.byteBefore(at) !== COLON) {
+      } else if (bytes[at] === OPEN_OBJECT && (text.byteBefore(at) !== COLON || this.startsHeader(at))) {
         text.tooDeepAt = 0;
         const isWhole = record.scan(at) !== FAILED;
         if (text.starved && !isFinal) return at;
