@@ -12,7 +12,15 @@ export const ALIGNMENT_TITLES: Readonly<Record<AlignedBy, string>> = {
   offsets: 'offsets',
 };
 
-export const RANK_COLUMNS = ['Busy', 'Overlap', 'Matched', 'Last in', 'Late by'];
+export const COLUMN_MEANINGS: Readonly<Record<string, string>> = {
+  Busy: 'The share of its time that the device was working',
+  Overlap: 'The share of communication with compute beside it',
+  Matched: 'Its calls to collectives that were found on another rank too',
+  'Last in': 'The collectives in which the other ranks waited for it',
+  'Late by': 'The longest wait in each of those, added up',
+};
+
+export const RANK_COLUMNS = Object.keys(COLUMN_MEANINGS);
 
 export function rankCells({ time, calls, matchedCalls, timesLast, lateNs }: RankReport): string[] {
   return [

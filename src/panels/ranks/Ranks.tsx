@@ -2,7 +2,7 @@ import { Fragment, type MouseEvent, useCallback } from 'react';
 import type { Placed, RankReport, RanksReport } from '../../../workers/query/ranks/report.ts';
 import type { TimeSpan } from '../../../workers/trace/types.ts';
 import { formatCount, formatDuration, formatExact } from '../../format.ts';
-import { RANK_COLUMNS, rankCells, sentencesOf } from '../../reports/ranks.ts';
+import { COLUMN_MEANINGS, RANK_COLUMNS, rankCells, sentencesOf } from '../../reports/ranks.ts';
 import { shiftFile } from '../../timeline/arrangement.ts';
 import { type Capture, useCapture, useView } from '../../timeline/capture.ts';
 import { showEvidence, showTrack } from '../../timeline/navigation.ts';
@@ -116,6 +116,11 @@ export function Ranks() {
   if (!report) return null;
   const hasOffsets = report.ranks.some(({ fileKey }) => fileKey);
   const story = sentencesOf(report, alignedBy).join(' ');
+  const headings = RANK_COLUMNS.map((column) => (
+    <span key={column} title={COLUMN_MEANINGS[column]}>
+      {column}
+    </span>
+  ));
   const legend = (
     <span className="strip-legend">
       <span data-strip="busy">Busy</span> <span data-strip="communication">Communicating</span>
@@ -129,11 +134,10 @@ export function Ranks() {
         <span className="ellipsis" title={story}>
           {story}
         </span>
-        <span className="muted ellipsis">Overlap is the share of communication with compute beside it.</span>
       </header>
       <div className="sections">
         <div className="table-area ranks">
-          <Table columns={['Rank', legend, ...RANK_COLUMNS, ...(hasOffsets ? ['Offset'] : [])]}>
+          <Table columns={['Rank', legend, ...headings, ...(hasOffsets ? ['Offset'] : [])]}>
             {report.ranks.map((rank) => (
               <RankRow key={rank.track} rank={rank} span={report.span} hasOffset={hasOffsets} />
             ))}

@@ -7,7 +7,7 @@ const INTERRUPT = 'SIGINT';
 
 const NEVER_FINISHED: NoticeText = {
   code: CUT_SHORT.code,
-  message: 'The recording may lack its end: `rangescope record` was killed, or is still running.',
+  message: 'The recording may lack its end: `rangescope record` was killed, or had not finished it.',
 };
 
 function stoppedEarly(why: string): NoticeText {
@@ -16,8 +16,7 @@ function stoppedEarly(why: string): NoticeText {
 
 /** A recorder that fails writes a stop and an error straight after the header, where it has kept room. */
 function failureIn([, stop, error]: readonly Declaration[]): string | undefined {
-  const isFailure =
-    stop?.ev === 'stop' && !stop.pid && !stop.mode && error?.ev === 'log' && error.t === stop.t;
+  const isFailure = stop?.ev === 'stop' && !stop.mode && error?.ev === 'log' && error.t === stop.t;
   return isFailure
     ? (error.text ?? '').replace(/^[A-Z](?=[a-z])/, (first) => first.toLowerCase())
     : undefined;
