@@ -17,8 +17,7 @@ const MIN_DELAYS = 3;
 const MIN_SHARE_OF_TIME = 0.02;
 /** Of the delay that any rank causes in those collectives. */
 const MIN_SHARE_OF_DELAY = 0.75;
-/** In standard deviations. */
-const BEYOND_CHANCE = 3.5;
+const MAX_CHANCE = 0.005;
 
 export interface LateRank {
   readonly rank: string;
@@ -49,12 +48,13 @@ function delayOf(timing: Timing): Delay {
   return { timing, rank: last.rank, ns: ns < NOISE_NS ? 0 : ns };
 }
 
-/** Whether the rank's share of the delay is far above what it would be if the last rank were drawn by lot. */
-function isLastTooOften(rank: number, delays: readonly Delay[]): boolean {
-  const chanceOf = ({ timing }: Delay) => 1 / timing.collective.length;
-  const excessNs = sum(delays, (delay) => delay.ns * (Number(delay.rank === rank) - chanceOf(delay)));
-  const variance = sum(delays, (delay) => delay.ns ** 2 * chanceOf(delay) * (1 - chanceOf(delay)));
-  return excessNs >= BEYOND_CHANCE * Math.sqrt(variance);
+/** Whether hardly any rank would get such a share of the delay if the last were drawn by lot, by Chernoff's bound. */
+function isLastTooOften(share: number, delays: readonly Delay[]): boolean {
+  const turn = mean(delays, ({ timing }) => 1 / timing.collective.length)!;
+  // Delays of unequal size count as fewer equal ones.
+  const draws = sum(delays, ({ ns }) => ns) ** 2 / sum(delays, ({ ns }) => ns ** 2);
+  const term = (seen: number, expected: number) => (seen > 0 ? seen * Math.log(seen / expected) : 0);
+  return Math.exp(-draws * (term(share, turn) + term(1 - share, 1 - turn))) / turn <= MAX_CHANCE;
 }
 
 /** A few steps suffice if the rank is late by much the same in each. This is Student's t-test. */
@@ -65,7 +65,7 @@ function isSteadilyLate(rank: number, delays: readonly Delay[]): boolean {
     .map((delay) => (delay.rank === rank ? delay.ns : -delay.ns));
   if (signed.length < MIN_DELAYS) return false;
   // Close to the test's critical value at one in a thousand.
-  const critical = BEYOND_CHANCE + 60 / (signed.length - 1) ** 2;
+  const critical = 3.5 + 60 / (signed.length - 1) ** 2;
   return mean(signed)! * Math.sqrt(signed.length) >= critical * deviation(signed)!;
 }
 
@@ -93,11 +93,12 @@ function stragglerAmong(timings: readonly Timing[]): number | undefined {
   const shared = timings.filter(takesPart);
   // From arrival of the last rank, so that a long wait at start-up does not count as time.
   const spanNs = max(shared, ({ last }) => last.endNs)! - min(shared, ({ last }) => last.startNs)!;
+  const share = ownNs / sum(delays, ({ ns }) => ns);
   const isLate =
     delays.filter((delay) => delay.rank === rank).length >= MIN_DELAYS &&
     ownNs >= spanNs * MIN_SHARE_OF_TIME &&
-    ownNs >= sum(delays, ({ ns }) => ns) * MIN_SHARE_OF_DELAY &&
-    (isLastTooOften(rank, delays) || isSteadilyLate(rank, delays));
+    share >= MIN_SHARE_OF_DELAY &&
+    (isLastTooOften(share, delays) || isSteadilyLate(rank, delays));
   return isLate ? rank : undefined;
 }
 
