@@ -1,5 +1,5 @@
 import { withRoom } from '../../bytes/arrays.ts';
-import { CLOSE_OBJECT, DAMAGE, FAILED, type JsonText } from '../../bytes/json-text.ts';
+import { CLOSE_OBJECT, DAMAGE, FAILED, type JsonText, QUOTE } from '../../bytes/json-text.ts';
 import { hasMark } from '../../bytes/text.ts';
 import type { ArgsWriter, SegmentId } from '../../trace/args.ts';
 
@@ -27,16 +27,18 @@ export class ArgsScanner {
   /** Where the last search ran out: on which segment (0 for none), at which fork. */
   private deadEnd = 0;
   private deadEndFork = 0;
-  private leadsToWatched = new Uint8Array(64);
-  private readonly quotedWatchedKey: string;
-  private endsAtWatched = false;
+  /** By segment: how far from its start the watched digits are, or 0. Unless they are quoted, they follow it. */
+  private watchedOffsets = new Int32Array(64);
+  private readonly quotedWatchedKeys: readonly string[];
+  /** That offset, in the segment just parsed. */
+  private watchedOffset = 0;
 
   constructor(
     private readonly text: JsonText,
     private readonly writer: ArgsWriter,
-    watchedKey: string | undefined,
+    watchedKeys: readonly string[] = [],
   ) {
-    this.quotedWatchedKey = watchedKey === undefined ? '\0' : JSON.stringify(watchedKey);
+    this.quotedWatchedKeys = watchedKeys.map((key) => JSON.stringify(key));
   }
 
   /** Scans the object at `start` into the writer's open set, and returns where it ends. */
@@ -57,12 +59,12 @@ export class ArgsScanner {
         numberEnd = text.numberEnd(end);
       }
       writer.segment(id);
+      if (this.watchedOffsets[id] !== 0) {
+        this.watchedStart = at + this.watchedOffsets[id];
+        this.watchedEnd = this.watchedStart === end ? numberEnd : text.numberEnd(this.watchedStart);
+      }
       if (bytes[end - 1] === CLOSE_OBJECT) return end;
       writer.literal(bytes, end, numberEnd);
-      if (this.leadsToWatched[id] === 1) {
-        this.watchedStart = end;
-        this.watchedEnd = numberEnd;
-      }
       at = numberEnd;
       previous = id;
     }
@@ -89,20 +91,24 @@ export class ArgsScanner {
   /** A segment ends where a member's number starts, or after the object's closing brace. */
   private segmentEnd(start: number, isFirst: boolean): number {
     const { text } = this;
+    this.watchedOffset = 0;
     let at = text.nextMember(isFirst ? start + 1 : start, isFirst);
     while (at !== FAILED && text.bytes[at] !== CLOSE_OBJECT) {
       const valueStart = text.valueAfterKey(text.stringEnd(at));
       if (valueStart === FAILED) return FAILED;
-      if (text.numberEnd(valueStart) > valueStart) {
-        this.endsAtWatched = hasMark(text.bytes, this.quotedWatchedKey, at);
-        return valueStart;
-      }
+      if (this.isWatched(at))
+        this.watchedOffset = valueStart - start + Number(text.bytes[valueStart] === QUOTE);
+      if (text.numberEnd(valueStart) > valueStart) return valueStart;
       const valueEnd = text.memberValueEnd(valueStart, 1);
       if (valueEnd === FAILED) return FAILED;
       at = text.nextMember(valueEnd, false);
     }
-    this.endsAtWatched = false;
     return at === FAILED ? FAILED : at + 1;
+  }
+
+  private isWatched(keyStart: number): boolean {
+    for (const key of this.quotedWatchedKeys) if (hasMark(this.text.bytes, key, keyStart)) return true;
+    return false;
   }
 
   private learn(previous: SegmentId, start: number, end: number, wasDeadEnd: boolean): SegmentId {
@@ -110,9 +116,9 @@ export class ArgsScanner {
     const id = this.writer.segments.intern(this.text.view, start, end, 0);
     if (id >= this.followerOf.length) {
       this.followerOf = withRoom(this.followerOf, id + 1);
-      this.leadsToWatched = withRoom(this.leadsToWatched, this.followerOf.length);
+      this.watchedOffsets = withRoom(this.watchedOffsets, this.followerOf.length);
     }
-    this.leadsToWatched[id] = this.endsAtWatched ? 1 : 0;
+    this.watchedOffsets[id] = this.watchedOffset;
     // Damage is counted while parsing, so a damaged segment must be parsed every time.
     if (!wasDeadEnd || (this.text.flags & DAMAGE) !== 0 || end - start > MAX_REMEMBERED_BYTES) return id;
     if (deadEnd === 0) this.followerOf[previous] = id;

@@ -26,8 +26,8 @@ export interface JsonDialect<Facts = unknown> {
   /** The field that every record has. */
   readonly markerField: number;
   readonly argsField: number;
-  /** A number among the arguments that the sink needs without decoding them. */
-  readonly watchedArgument?: string;
+  /** The keys of one number among the arguments, quoted or not, that the sink needs without decoding them. */
+  readonly watchedArguments?: readonly string[];
   /** The top-level key of the list of records, the other keys to keep, and those that hold unread events. */
   readonly listKey?: string;
   readonly wantedKeys: readonly string[];

@@ -47,7 +47,7 @@ export class RecordScanner {
     private readonly writer: ArgsWriter,
     dialect: JsonDialect,
   ) {
-    this.args = new ArgsScanner(text, writer, dialect.watchedArgument);
+    this.args = new ArgsScanner(text, writer, dialect.watchedArguments);
     this.argsField = dialect.argsField;
     dialect.fields.forEach((key, field) => (this.fieldOfKey[this.keys.internText(key)] = field));
     if (dialect.listKey) this.fieldOfKey[this.keys.internText(dialect.listKey)] = LIST_FIELD;

@@ -9,8 +9,9 @@ import type { JsonDialect } from '../json/dialect.ts';
 import { readJson } from '../json/read.ts';
 import { MICROSECONDS } from '../json/time.ts';
 import { whyNotThisJson } from '../unreadable.ts';
+import { arrangeTracks } from './arrange.ts';
 import { ARGS, FIELD_NAMES, PHASE, TIME } from './fields.ts';
-import { describeTracks, type Facts, type RunInfo } from './metadata.ts';
+import type { Facts, RunInfo } from './metadata.ts';
 import { TraceEventSink } from './sink.ts';
 
 export const traceEventDialect: JsonDialect<Facts> = {
@@ -18,7 +19,7 @@ export const traceEventDialect: JsonDialect<Facts> = {
   fields: FIELD_NAMES,
   markerField: PHASE,
   argsField: ARGS,
-  watchedArgument: 'correlation',
+  watchedArguments: ['correlation', 'correlation_id'],
   listKey: 'traceEvents',
   wantedKeys: ['baseTimeNanoseconds', 'distributedInfo', 'deviceProperties'],
   unreadKeys: ['systemTraceEvents', 'samples', 'stackFrames', 'powerTraceAsString'],
@@ -88,7 +89,7 @@ export const traceEvent: Format = {
         'It is JSON, but not Trace Event JSON: it has no "traceEvents" list and no event with a "ph" key.',
       );
     }
-    describeTracks(builder.tracks, facts, runInfo(members));
+    arrangeTracks(builder, facts, runInfo(members));
     markRank(builder.tracks, members);
     const baseNs = /^"?(\d+)"?$/.exec(members.get('baseTimeNanoseconds') ?? '')?.[1] ?? 0;
     builder.clock.originNs = BigInt(originSeconds) * 1_000_000_000n + BigInt(baseNs);

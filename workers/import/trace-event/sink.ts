@@ -13,8 +13,9 @@ import {
   ON_ENCLOSING,
   ON_NEXT,
   ON_OWN,
+  roleOf,
 } from '../../trace/links.ts';
-import { type Kind, type LabelId, NO_TRACK, type StyleId, type TrackId } from '../../trace/types.ts';
+import { type LabelId, NO_TRACK, type StyleId, type TrackId } from '../../trace/types.ts';
 import { addSample } from '../add-sample.ts';
 import type { RecordSink } from '../json/dialect.ts';
 import { BROKEN_EVENT } from '../json/notices.ts';
@@ -24,11 +25,10 @@ import { MICROSECONDS } from '../json/time.ts';
 import { unreadPhase } from '../phases.ts';
 import * as field from './fields.ts';
 import { addMemorySamples, MEMORY_EVENT } from './memory.ts';
-import { ACTIVITY_GPU, ACTIVITY_PROFILER, ACTIVITY_PROGRAM, type Facts } from './metadata.ts';
-import { styleOf } from './styles.ts';
+import { type Facts, HOLDS } from './metadata.ts';
+import { sideOf, styleOf } from './styles.ts';
 import { ProcessTracks } from './tracks.ts';
 
-const GPU_KINDS: readonly Kind[] = ['kernel', 'memcpy', 'memset', 'sync', 'gpu'];
 const LETTERS = Array.from({ length: 256 }, (_, code) => String.fromCharCode(code));
 
 /** What a category implies, worked out once. */
@@ -36,7 +36,8 @@ interface Category {
   readonly style: StyleId;
   /** Its part in a launch, if it has a correlation id; else 0. */
   readonly launchRole: number;
-  readonly activity: number;
+  /** One of `HOLDS`. */
+  readonly holds: number;
 }
 
 /** Turns each Trace Event record into calls on the builder. */
@@ -49,8 +50,8 @@ export class TraceEventSink implements RecordSink<Facts> {
   private lastCategoryVersion = 0;
   private readonly memoryName: number;
   private readonly metadata: Facts['metadata'] = [];
-  private readonly activities: (number | undefined)[] = [];
-  private readonly threadIds = new Map<TrackId, readonly [pid: string, tid: string]>();
+  private readonly holdings: (number | undefined)[] = [];
+  private readonly threads = new Map<TrackId, { pid: string; tid: string; category: string }>();
 
   constructor(
     private readonly record: RecordScanner,
@@ -63,10 +64,9 @@ export class TraceEventSink implements RecordSink<Facts> {
   }
 
   facts(): Facts {
-    const threads = [...this.threadIds].map(([track, [pid, tid]]) => ({
-      pid,
-      tid,
-      activity: this.activities[track]!,
+    const threads = Array.from(this.threads, ([track, thread]) => ({
+      ...thread,
+      holds: this.holdings[track]!,
     }));
     return { metadata: this.metadata, threads };
   }
@@ -132,11 +132,14 @@ export class TraceEventSink implements RecordSink<Facts> {
 
   private newCategory(): Category {
     const style = styleOf(this.record.textOf(field.CATEGORY), this.record.textOf(field.COLOUR_NAME));
-    const id = this.builder.labels.style(style);
-    if (GPU_KINDS.includes(style.kind)) return { style: id, launchRole: LAUNCHED, activity: ACTIVITY_GPU };
-    const isProfilers = style.kind === 'overhead' || style.category === 'Trace';
-    const activity = isProfilers ? ACTIVITY_PROFILER : ACTIVITY_PROGRAM;
-    return { style: id, launchRole: style.kind === 'api' ? LAUNCH : 0, activity };
+    const side = sideOf(style.category);
+    // Events with no category may turn out to be calls or work, once their threads' names are known.
+    const mayLaunch = style.kind === 'api' || style.category === undefined;
+    return {
+      style: this.builder.labels.style(style),
+      launchRole: side === 'device' ? LAUNCHED : mayLaunch ? LAUNCH : 0,
+      holds: HOLDS[side ?? 'unknown'],
+    };
   }
 
   private label(category = this.category()): LabelId {
@@ -155,10 +158,15 @@ export class TraceEventSink implements RecordSink<Facts> {
     else builder.begin(track, startNs, label, record.keepArgs(), link);
     if (record.has(field.BIND_ID)) this.ownFlowPoint(track, startNs, label);
 
-    const activity = this.activities[track];
-    if (activity === undefined)
-      this.threadIds.set(track, [record.textOf(field.PID), record.textOf(field.TID)]);
-    this.activities[track] = (activity ?? 0) | category.activity;
+    const holds = this.holdings[track] ?? this.noteThread(track);
+    this.holdings[track] = holds | category.holds | (roleOf(link) === LAUNCHED ? HOLDS.launched : 0);
+  }
+
+  /** Returns what the thread held before: nothing. */
+  private noteThread(track: TrackId): number {
+    const [pid, tid, category] = [field.PID, field.TID, field.CATEGORY].map((one) => this.record.textOf(one));
+    this.threads.set(track, { pid, tid, category });
+    return 0;
   }
 
   private startAsync(startNs: number, phase: string): void {

@@ -1,26 +1,11 @@
-import type { Kind, Style } from '../../trace/types.ts';
+import type { Style } from '../../trace/types.ts';
+import { CATEGORIES, type Side } from './producers.ts';
 
-/** PyTorch's categories. The capitalised ones are from 2021. */
-const KIND_OF_CATEGORY = new Map<string, Kind>([
-  ['kernel', 'kernel'],
-  ['Kernel', 'kernel'],
-  ['gpu_memcpy', 'memcpy'],
-  ['Memcpy', 'memcpy'],
-  ['gpu_memset', 'memset'],
-  ['Memset', 'memset'],
-  ['cuda_runtime', 'api'],
-  ['cuda_driver', 'api'],
-  ['Runtime', 'api'],
-  ['xpu_runtime', 'api'],
-  ['xpu_driver', 'api'],
-  ['mtia_runtime', 'api'],
-  ['privateuse1_runtime', 'api'],
-  ['privateuse1_driver', 'api'],
-  ['cuda_sync', 'sync'],
-  ['cuda_event', 'sync'],
-  ['gpu_user_annotation', 'gpu'],
-  ['overhead', 'overhead'],
-]);
+const MEANING_OF_CATEGORY = new Map(
+  CATEGORIES.flatMap(([names, kind, side]) =>
+    names.split(' ').map((name) => [name, { kind, side }] as const),
+  ),
+);
 
 /** `cname` picks from a fixed list of names. Each gets a colour of the hue that it has in Chrome's viewer. */
 const NAMES_BY_COLOUR: readonly (readonly [number, string])[] = [
@@ -44,8 +29,13 @@ const COLOUR_OF_NAME = new Map(
 
 export function styleOf(category: string, colourName: string): Style {
   return {
-    kind: KIND_OF_CATEGORY.get(category) ?? 'cpu',
+    kind: MEANING_OF_CATEGORY.get(category)?.kind ?? 'cpu',
     category: category || undefined,
     colour: COLOUR_OF_NAME.get(colourName),
   };
+}
+
+/** Undefined for a category that no known profiler writes. */
+export function sideOf(category = ''): Side | undefined {
+  return MEANING_OF_CATEGORY.get(category)?.side;
 }
