@@ -43,6 +43,17 @@ export class Layout {
     return task ? processTrack(this.tree, task.pid) : NO_TRACK;
   }
 
+  /** A stream of a GPU that the track's process uses. Copies come last. */
+  streamTrack(track: Track, device: string, name: string): TrackId {
+    const traits = { content: 'none', role: 'device', name: device, order: [PLACE.devices] } as const;
+    return this.tree.child(this.tree.child(this.processOf(track), device, traits), name, {
+      content: 'ranges',
+      role: 'stream',
+      name,
+      order: [Number(name.startsWith('Copies'))],
+    });
+  }
+
   rangesSpot(track: Track): Spot {
     return this.spot(() => {
       const id = this.place(track);

@@ -3,8 +3,6 @@ import { cached } from '../../cached.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import type { NameId } from '../../trace/labels.ts';
 import { LAUNCH, LAUNCHED, linkOf } from '../../trace/links.ts';
-import { PLACE } from '../../trace/places.ts';
-import type { TrackId } from '../../trace/types.ts';
 import type { TrackEvent } from './event.ts';
 import { Labeller } from './labeller.ts';
 import type { Layout, Spot } from './layout.ts';
@@ -113,20 +111,10 @@ export class RocmEvents {
   }
 
   private newStream(track: Track, agent: number | undefined, agentName: string): Spot {
-    const spot = this.layout.spot(() => this.streamTrack(track, deviceName(agentName)));
+    const spot = this.layout.spot(() =>
+      this.layout.streamTrack(track, deviceName(agentName), streamName(track.name ?? `Track ${track.id}`)),
+    );
     cached(this.streams, track, () => new Map()).set(agent, spot);
     return spot;
-  }
-
-  private streamTrack(track: Track, device: string): TrackId {
-    const { tree } = this.layout;
-    const traits = { content: 'none', role: 'device', name: device, order: [PLACE.devices] } as const;
-    const name = streamName(track.name ?? `Track ${track.id}`);
-    return tree.child(tree.child(this.layout.processOf(track), device, traits), name, {
-      content: 'ranges',
-      role: 'stream',
-      name,
-      order: [Number(name.startsWith('Copies'))],
-    });
   }
 }

@@ -7,6 +7,7 @@ import type { TrackEvent } from './event.ts';
 import { Layout } from './layout.ts';
 import { LegacyEvents, PHASE } from './legacy.ts';
 import { RocmEvents } from './rocm.ts';
+import { RocprofSysEvents } from './rocprof-sys.ts';
 import type { Sequence } from './sequence.ts';
 import { Slices } from './slices.ts';
 import type { Track, Tracks } from './tracks.ts';
@@ -23,6 +24,7 @@ export class EventSink {
   private readonly counters: Counters;
   private readonly legacy: LegacyEvents;
   private readonly rocm: RocmEvents;
+  private readonly rocprofSys: RocprofSysEvents;
 
   constructor(
     private readonly builder: TraceBuilder,
@@ -35,6 +37,7 @@ export class EventSink {
     this.counters = new Counters(builder, this.layout);
     this.legacy = new LegacyEvents(builder, tracks, this.layout, this.slices, event);
     this.rocm = new RocmEvents(builder, tracks, this.layout, this.slices, event);
+    this.rocprofSys = new RocprofSysEvents(builder, this.layout, this.slices, event);
   }
 
   accept(sequence: Sequence, timeNs: number): void {
@@ -51,10 +54,11 @@ export class EventSink {
     }
     if (event.isLegacy && event.legacy.has(PHASE)) this.legacy.add(track, timeNs);
     else if (type === BEGIN) {
-      if (!this.rocm.takesBegin(track, timeNs)) slices.begin(track, timeNs);
+      if (!this.rocm.takesBegin(track, timeNs) && !this.rocprofSys.takesBegin(track, timeNs))
+        slices.begin(track, timeNs);
     } else if (type === END) {
       if (track.needlessEnds > 0) track.needlessEnds--;
-      else slices.end(track, timeNs);
+      else if (!this.rocprofSys.takesEnd(track, timeNs)) slices.end(track, timeNs);
     } else if (type === INSTANT) slices.instant(track, timeNs);
     else if (type === STATE) slices.state(track, timeNs);
     else if (type === 0) throw new Malformed('event type');
@@ -65,6 +69,7 @@ export class EventSink {
     this.builder.shift(byNs);
     this.slices.flows.shift(byNs);
     this.slices.states.shift(byNs);
+    this.rocprofSys.shift(byNs);
     for (const track of this.tracks.all) {
       track.firstNs += byNs;
       for (let start = 0; start < track.open.length; start += 2) track.open[start] += byNs;
@@ -74,6 +79,7 @@ export class EventSink {
   finish(): void {
     this.slices.states.finish();
     this.slices.flows.finish();
+    this.rocprofSys.finish();
     this.counters.finish(this.tracks.all);
     this.layout.settle();
   }

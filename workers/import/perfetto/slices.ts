@@ -1,5 +1,6 @@
 // Ranges and instants on Perfetto's tracks, with the flows that pass through them.
 import type { TraceBuilder } from '../../trace/builder.ts';
+import type { Link } from '../../trace/links.ts';
 import { logTrack } from '../../trace/places.ts';
 import type { LabelId } from '../../trace/types.ts';
 import type { TrackEvent } from './event.ts';
@@ -49,13 +50,17 @@ export class Slices {
   }
 
   begin(track: Track, timeNs: number): void {
+    this.beginAs(track, timeNs, this.labelOn(track, timeNs), 0);
+  }
+
+  /** A `link` stands for the event's flow. Only a thread's ranges can have one. */
+  beginAs(track: Track, timeNs: number, label: LabelId, link: Link): void {
     const { builder } = this;
     const spot = this.rangesOf(track);
-    const label = this.labelOn(track, timeNs);
-    if (track.pairingKey === 0) builder.begin(spot, timeNs, label, builder.args.close());
+    if (track.pairingKey === 0) builder.begin(spot, timeNs, label, builder.args.close(), link);
     else builder.beginAsync(track.pairingKey, spot, timeNs, label, builder.args.close());
     track.open.push(timeNs, label);
-    this.bindFlows(spot, timeNs, timeNs, label);
+    if (link === 0) this.bindFlows(spot, timeNs, timeNs, label);
   }
 
   end(track: Track, timeNs: number): void {
