@@ -108,7 +108,7 @@ test('many flows are thinned evenly, and counted in full', async () => {
 
 test.each([
   ['void at::native::(anonymous namespace)::fill<c10::Half>(int)', 'kernel', 'fill<Half>'],
-  ['void fill<4, Op<(int)2>>(int, Op<(int)2>) [clone .kd]', 'kernel', 'fill<4, Op<(int)2>>'],
+  ['void fill<4, Op<(int)2>>(int, Op<(int)2>) [clone .kd]', 'kernel', 'fill<4, Op<2>>'],
   ['triton_fused (step 2)', 'kernel', 'triton_fused (step 2)'],
   ['cudaLaunchKernel_v7000', 'api', 'cudaLaunchKernel'],
   ['aten::add', 'cpu', 'aten::add'],

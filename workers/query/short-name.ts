@@ -1,24 +1,39 @@
+import { cached } from '../cached.ts';
+import { stableKey } from '../trace/stable-key.ts';
 import type { Kind } from '../trace/types.ts';
+import { outlineOfMangled, simplifiedCpp } from './cpp-names.ts';
 
 const MAX_CHARACTERS = 200;
-/** The namespaces before a C++ name, anonymous ones included. */
-const NAMESPACES = /(?:(?:\w+|<unnamed>|\(anonymous namespace\))::)+/g;
+const MAX_KERNEL_CHARACTERS = 120;
+/** No more of a name is parsed, however long it is. */
+const MAX_PARSED = 8192;
+const TAG_CHARACTERS = 4;
+const REMEMBERED_KERNELS = 4096;
 
-/** They start at the first bracket that follows the name directly, outside any template arguments. */
-function withoutParameters(name: string): string {
-  for (let at = 1, depth = 0; at < name.length; at++) {
-    if (name[at] === '<') depth++;
-    else if (name[at] === '>') depth--;
-    else if (name[at] === '(' && depth === 0 && name[at - 1] !== ' ') return name.slice(0, at);
-  }
-  return name;
+/** The timeline asks for the same names at every step of a zoom. */
+const shortKernelNames = new Map<string, string>();
+
+/** What is cut from a name may be all that tells it from another, so a tag of the whole takes its place. */
+function tagged(start: string, name: string): string {
+  const room = MAX_KERNEL_CHARACTERS - TAG_CHARACTERS - 3;
+  const shown = start.length > room ? `${start.slice(0, room)}…` : start;
+  return `${shown} #${stableKey(name).slice(-TAG_CHARACTERS)}`;
+}
+
+function shortKernelName(name: string): string {
+  const start = name.slice(0, MAX_PARSED).replaceAll(/\s+/g, ' ');
+  const mangled = outlineOfMangled(start);
+  if (mangled?.includes('<')) return tagged(mangled, name);
+  const short = mangled ?? simplifiedCpp(start);
+  return short.length > MAX_KERNEL_CHARACTERS ? tagged(short, name) : short;
 }
 
 /** The part of a name worth the room: a kernel without its return type, namespaces and parameters. */
 export function shortName(name: string, kind: Kind): string {
-  const start = name.slice(0, MAX_CHARACTERS * 2);
-  if (kind === 'api') return start.replace(/_v\d{4,}$/, '');
-  const short =
-    kind === 'kernel' ? withoutParameters(start.replace(/^void /, '').replace(NAMESPACES, '')) : start;
-  return short.slice(0, MAX_CHARACTERS).replaceAll(/\s+/g, ' ');
+  if (kind === 'api') return name.slice(0, MAX_CHARACTERS).replace(/_v\d{4,}$/, '');
+  if (kind !== 'kernel') return name.slice(0, MAX_CHARACTERS).replaceAll(/\s+/g, ' ');
+  if (shortKernelNames.size === REMEMBERED_KERNELS) shortKernelNames.clear();
+  return name.length > MAX_PARSED
+    ? shortKernelName(name)
+    : cached(shortKernelNames, name, () => shortKernelName(name));
 }
