@@ -93,6 +93,15 @@ test('flame prints a tree, folded stacks, and callers', async () => {
   });
 });
 
+test('flame prints a stack thousands deep', async () => {
+  const deep = scratch.write(
+    'deep.json',
+    Array.from({ length: 5000 }, (_, depth) => X('recurse', depth, 1e6 - depth * 2)),
+  );
+  const { bars } = await json('flame', deep);
+  expect(bars.map(({ depth }) => depth)).toEqual(Array.from({ length: 2500 }, (_, depth) => depth));
+});
+
 test('ranks align by collectives, or by an offset', async () => {
   scratch.write('job/0.json', RANKS[0]);
   scratch.write('job/1.json', rank(1, 38_085, 50_000));

@@ -54,9 +54,15 @@ function lines(
 /** Each bar straight before those below it. */
 function depthFirst({ bars }: FlameGraph): FlameBar[] {
   const children = group(bars.keys(), (i) => bars[i].parent);
-  const below = (parent: number): FlameBar[] =>
-    (children.get(parent) ?? []).flatMap((i) => [bars[i], ...below(i)]);
-  return below(-1);
+  const below = (parent: number) => children.get(parent)?.toReversed() ?? [];
+  const ordered: FlameBar[] = [];
+  // Stacks may be thousands deep, which is too deep to recurse.
+  for (const pending = below(-1); pending.length > 0;) {
+    const next = pending.pop()!;
+    ordered.push(bars[next]);
+    pending.push(...below(next));
+  }
+  return ordered;
 }
 
 function* folded(trace: Trace, scope: NameScope): Iterable<string> {
