@@ -118,6 +118,48 @@ test('once another tool has rewritten it, it opens as plain Trace Event JSON', a
   expect(counts).toMatchObject({ ...JSON.parse(toJson(statsOf(trace))).counts, flows: expect.any(Number) });
 });
 
+describe('a file that a script has loaded and written again', () => {
+  const sortKeys = (_, value) =>
+    value?.constructor === Object ? Object.fromEntries(Object.entries(value).toSorted()) : value;
+  const source = [
+    X('launch', 0.001, 2, { cat: 'cuda_runtime', args: { correlation: 1 } }),
+    X('gemm é', 5, 0.001, { cat: 'kernel', pid: 0, tid: 7, args: { correlation: 1 } }),
+    ...Array.from({ length: 300 }, (_, i) => X('padding', 10 + i, 1)),
+  ];
+  const loaded = async () => JSON.parse(await exportedBytes(await open(source), '.json'));
+
+  test.each([
+    ['with spaces', (json) => JSON.stringify(json, null, 1).replaceAll(/\n */g, ' ')],
+    ['sorted and indented', (json) => JSON.stringify(json, sortKeys, 4)],
+    [
+      'with its numbers respelled',
+      (json) =>
+        JSON.stringify(json)
+          .replaceAll(/("(?:ts|dur|tid|style)":\d+)(?=[,}])/g, '$1.0')
+          .replaceAll(':0.001', ':1e-3'),
+    ],
+    ['with its events first', ({ traceEvents, ...rest }) => ({ traceEvents, ...rest })],
+  ])('reopens as it was %s', async (_, rewrite) => {
+    expect(essenceOf(await open(rewrite(await loaded())))).toEqual(essenceOf(await open(source)));
+  });
+
+  test('opens as any other trace if only its events were kept', async () => {
+    const { traceEvents } = await loaded();
+    expect(statsOf(await open({ traceEvents })).counts).toMatchObject({ ranges: 302, flows: 1 });
+  });
+
+  test('still says that it is a part, and not that its kernels were lost', async () => {
+    const part = await exportedBytes(
+      await open([{ ...source[0], name: 'cudaLaunchKernel' }, source[1]]),
+      '.json',
+      {
+        span: { startNs: 0, endNs: 3000 },
+      },
+    );
+    expect(noticesOf(await open(part))).toEqual({ trimmed: 1 });
+  });
+});
+
 test('a cut file opens in part, or is refused if its first line is cut', async () => {
   const bytes = await exportedBytes(await open([X('a', 0, 1), X('b', 2, 1)]), '.json');
   const cut = await open(bytes.subarray(0, -20));

@@ -1,16 +1,11 @@
 // Readies a trace for writing: trims it, scrubs it, and drops all text that no event still uses.
 import { decodeText } from '../bytes/text.ts';
 import { Labels } from '../trace/labels.ts';
-import type { Notice, Style, TimeSpan, Trace, Track, TrackId } from '../trace/types.ts';
+import { TRIMMED } from '../trace/notices.ts';
+import type { Style, TimeSpan, Trace, Track, TrackId } from '../trace/types.ts';
 import { ArgsRepacker } from './repack-args.ts';
 import { type Identity, Scrubber } from './scrubber.ts';
 import { subsetOf } from './subset.ts';
-
-const TRIMMED: Notice = {
-  code: 'trimmed',
-  count: 1,
-  message: 'This is part of a larger capture. Ranges at its edges may lack some of their children and flows.',
-};
 
 export interface SaveOptions {
   readonly title?: string;
@@ -48,7 +43,7 @@ function trimmed(trace: Trace, { span, tracks }: SaveOptions): Trace {
   return {
     ...subset,
     ...(span && { span, extent: span }),
-    notices: [...trace.notices.filter(({ code }) => code !== TRIMMED.code), TRIMMED],
+    notices: [...trace.notices.filter(({ code }) => code !== TRIMMED.code), { ...TRIMMED, count: 1 }],
   };
 }
 

@@ -34,7 +34,7 @@ function arrangeTracks(builder: TraceBuilder) {
 function layOutRanges(builder: TraceBuilder, rows: Grouped, flowPoints: Grouped) {
   const { offsets } = rows;
   const nester = new Nester(rows);
-  const linker = new FlowLinker(builder, flowPoints);
+  const linker = new FlowLinker(builder, flowPoints, rows.label);
   const parent = new Int32Array(rows.label.length);
   const laneSizes = Array.from(offsets.subarray(1), (end, track) => {
     const sizes = nester.nest(offsets[track], end);

@@ -1,6 +1,7 @@
 import { orderByKey, withRoom } from '../bytes/arrays.ts';
 import { cached } from '../cached.ts';
 import type { TraceBuilder } from './builder.ts';
+import { putStartsFirst } from './early-flow-ends.ts';
 import {
   FLOW_BINDING,
   FLOW_END,
@@ -20,6 +21,7 @@ import type { Nester } from './nest.ts';
 import type { NoticeText } from './notices.ts';
 import type { Grouped } from './rows.ts';
 import { TimeSorter } from './time-order.ts';
+import { isPartial } from './trim.ts';
 import { type Flows, NO_RANGE, type RangeIndex } from './types.ts';
 
 const OUTSIDE_RANGE: NoticeText = {
@@ -27,9 +29,16 @@ const OUTSIDE_RANGE: NoticeText = {
   message: 'Flow events lie in no range, so their arrows have nothing to attach to.',
 };
 
+const UNPAIRED: NoticeText = {
+  code: 'unpaired-flow',
+  message: 'Flow events have no start or no end to join, so they make no arrow.',
+};
+
 /** Points chain only within a channel. These two come before those of the flows' categories. */
 const LAUNCH_CHANNEL = 0;
 const OWN_RANGE_CHANNEL = 1;
+
+const NO_POINT = -1;
 
 /** How many ranges that start together are tried for the one that a flow point means. */
 const MAX_TIES = 64;
@@ -45,11 +54,14 @@ export class FlowLinker {
   private sources = new Uint32Array(64);
   private targets = new Uint32Array(64);
   private arrowCount = 0;
+  private unpairedCount = 0;
   private readonly lastClimb = { latest: NO_RANGE, timeNs: Infinity, rank: NO_RANGE };
 
   constructor(
     private readonly builder: TraceBuilder,
     private readonly points: Grouped,
+    /** Of the ranges. By the time of `finish` they are in their final rows. */
+    private readonly rangeLabels: Uint32Array,
   ) {
     const channels = new Map<string, number>();
     this.channelOfStyle = Uint32Array.from(builder.labels.styles, ({ category = '' }) =>
@@ -71,16 +83,7 @@ export class FlowLinker {
     }
     for (let point = points.offsets[track]; point < points.offsets[track + 1]; point++) {
       const rank = this.rankFor(point, nester);
-      const isOwn = (points.link[point] & FLOW_BINDING) === ON_OWN;
-      const channel = isOwn
-        ? OWN_RANGE_CHANNEL
-        : this.channelOfStyle[this.builder.labels.styleIds[points.label[point]]];
-      this.add(
-        points.timeNs[point],
-        points.link[point],
-        rank === NO_RANGE ? rank : nester.finalRow[rank],
-        channel,
-      );
+      this.addPoint(point, rank === NO_RANGE ? rank : nester.finalRow[rank]);
     }
   }
 
@@ -90,8 +93,19 @@ export class FlowLinker {
     const chains = new Chains(this.channelOfStyle.length + OWN_RANGE_CHANNEL + 1);
     for (let key = 0; key < offsets.length - 1; key++) {
       sorter.sort(order, offsets[key], offsets[key + 1]);
+      if (this.mayEndEarly(order, offsets[key], offsets[key + 1], chains)) {
+        const { timeNs, link, channel } = this;
+        putStartsFirst(order.subarray(offsets[key], offsets[key + 1]), {
+          timeNs,
+          link,
+          channel,
+          launchChannel: LAUNCH_CHANNEL,
+        });
+      }
       this.chain(order, offsets[key], offsets[key + 1], chains);
     }
+    const { notices } = this.builder;
+    if (!isPartial(notices.list())) notices.add(UNPAIRED, this.unpairedCount);
     return flowsBetween(this.sources.subarray(0, this.arrowCount), this.targets.subarray(0, this.arrowCount));
   }
 
@@ -138,28 +152,58 @@ export class FlowLinker {
     return (last.rank = rank);
   }
 
-  /** Joins the points `order[from..to]`, which share a key and are in time order. */
+  /** Whether, in any channel, a start comes after a step or an end. That is rare. */
+  private mayEndEarly(order: Uint32Array, from: number, to: number, chains: Chains): boolean {
+    const { link, channel } = this;
+    chains.clear();
+    for (let i = from; i < to; i++) {
+      const point = order[i];
+      if ((link[point] & FLOW_PART) !== FLOW_START) chains.moveTo(channel[point], point);
+      else if (chains.tipOf(channel[point]) !== NO_POINT) return true;
+    }
+    return false;
+  }
+
+  /** Joins the points `order[from..to]`, which share a key, and in which each flow's start comes first. */
   private chain(order: Uint32Array, from: number, to: number, chains: Chains): void {
     const { link, range, channel } = this;
+    let isLaunch = false;
+    let unpaired = 0;
     chains.clear();
-    // A link that names its range holds even when the target starts first, as when the GPU's clock is ahead.
-    for (let i = to - 1; i >= from; i--) {
-      const point = order[i];
-      if (channel[point] <= OWN_RANGE_CHANNEL && (link[point] & FLOW_PART) === FLOW_START)
-        chains.moveTo(channel[point], range[point]);
-    }
     for (let i = from; i < to; i++) {
       const point = order[i];
       const part = link[point] & FLOW_PART;
-      const source = part === FLOW_START ? NO_RANGE : chains.tipOf(channel[point]);
+      const tip = part === FLOW_START ? NO_POINT : chains.tipOf(channel[point]);
+      isLaunch ||= channel[point] === LAUNCH_CHANNEL;
       if (range[point] === NO_RANGE) {
-        if (part === FLOW_START || source !== NO_RANGE) this.builder.notices.add(OUTSIDE_RANGE);
-      } else if (source !== NO_RANGE) {
-        this.addArrow(source, range[point]);
+        if (part === FLOW_START || tip !== NO_POINT) this.builder.notices.add(OUTSIDE_RANGE);
+        else unpaired++;
+      } else if (tip === NO_POINT) {
+        unpaired++;
+      } else if (range[tip] !== NO_RANGE) {
+        this.addArrow(range[tip], range[point]);
       }
+      // A point counts as unpaired from when it is met until another follows on from it.
+      if (tip !== NO_POINT && chains.joinTip(channel[point])) unpaired--;
       if (part === FLOW_START || (part === FLOW_STEP && range[point] !== NO_RANGE))
-        chains.moveTo(channel[point], range[point]);
+        chains.moveTo(channel[point], point, tip === NO_POINT && range[point] !== NO_RANGE);
     }
+    // PyTorch writes half a flow for each call that launches nothing, and for work launched before it began.
+    if (unpaired > 0 && !isLaunch && !this.isOnCall(order[from])) this.unpairedCount += unpaired;
+  }
+
+  private isOnCall(point: number): boolean {
+    const range = this.range[point];
+    return range !== NO_RANGE && this.builder.labels.styleOf(this.rangeLabels[range]).kind === 'api';
+  }
+
+  private addPoint(point: number, range: RangeIndex): void {
+    const { timeNs, link, label } = this.points;
+    const isOwn = (link[point] & FLOW_BINDING) === ON_OWN;
+    const channel = isOwn
+      ? OWN_RANGE_CHANNEL
+      : this.channelOfStyle[this.builder.labels.styleIds[label[point]]];
+    this.add(timeNs[point], link[point], range, channel);
   }
 
   private add(timeNs: number, link: Link, range: RangeIndex, channel: number): void {
@@ -185,28 +229,39 @@ export class FlowLinker {
   }
 }
 
-/** The range that each channel's flow has reached. Clearing costs nothing. */
+/** The point that each channel's flow has reached. Clearing costs nothing. */
 class Chains {
   private readonly tips: Int32Array;
   private readonly rounds: Uint32Array;
+  private readonly isAlone: Uint8Array;
   private round = 0;
 
   constructor(channelCount: number) {
     this.tips = new Int32Array(channelCount);
     this.rounds = new Uint32Array(channelCount);
+    this.isAlone = new Uint8Array(channelCount);
   }
 
   clear(): void {
     this.round++;
   }
 
-  tipOf(channel: number): RangeIndex {
-    return this.rounds[channel] === this.round ? this.tips[channel] : NO_RANGE;
+  tipOf(channel: number): number {
+    return this.rounds[channel] === this.round ? this.tips[channel] : NO_POINT;
   }
 
-  moveTo(channel: number, range: RangeIndex): void {
+  /** `isAlone` if the point is yet to be joined to any other. */
+  moveTo(channel: number, point: number, isAlone = false): void {
     this.rounds[channel] = this.round;
-    this.tips[channel] = range;
+    this.tips[channel] = point;
+    this.isAlone[channel] = Number(isAlone);
+  }
+
+  /** Notes that a point follows on from the tip, and returns whether the tip was alone until then. */
+  joinTip(channel: number): boolean {
+    const wasAlone = this.isAlone[channel] === 1;
+    this.isAlone[channel] = 0;
+    return wasAlone;
   }
 }
 

@@ -46,6 +46,11 @@ export const CUT_SHORT: NoticeText = {
   message: 'The file is cut short. Everything whole before the cut is shown.',
 };
 
+export const TRIMMED: NoticeText = {
+  code: 'trimmed',
+  message: 'This is part of a larger capture. Ranges at its edges may lack some of their children and flows.',
+};
+
 export const COUNTER_GAP: NoticeText = {
   code: 'counter-gap',
   message: 'Counter samples that are not finite numbers are shown as gaps.',

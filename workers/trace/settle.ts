@@ -4,6 +4,7 @@ import type { TraceBuilder } from './builder.ts';
 import { addFrames } from './frames.ts';
 import { checkTime } from './limits.ts';
 import { trackLocks } from './locks.ts';
+import { noteMissingKernels } from './missing-kernels.ts';
 import { addNamedSeries } from './named-series.ts';
 import type { NoticeText } from './notices.ts';
 import { pairEdges } from './pair-edges.ts';
@@ -110,6 +111,7 @@ export function settle(builder: TraceBuilder): Spans {
   for (const derive of [addNamedSeries, addFrames, trackLocks, trackAllocations]) derive(builder);
   const lastOtherNs = Math.max(pairEdges(builder), clock.stopNs ?? -Infinity);
   trimPaired(builder);
+  noteMissingKernels(builder);
   const bounds = new Bounds(clock.zeroStampNs ?? NaN);
   for (const chunk of builder.ranges.chunks) bounds.include(chunk, true);
   for (const chunk of builder.samples.chunks) bounds.include(chunk, false);

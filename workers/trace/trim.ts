@@ -1,7 +1,7 @@
 // A capture that is too large for memory is read again for one time range, and the rest is dropped as it comes.
 import type { TraceBuilder } from './builder.ts';
 import { isClosed } from './links.ts';
-import type { NoticeText } from './notices.ts';
+import { CUT_SHORT, type NoticeText, TRIMMED } from './notices.ts';
 import type { Chunk, Rows } from './rows.ts';
 import type { TimeSpan } from './types.ts';
 
@@ -56,4 +56,10 @@ export function trimPaired(builder: TraceBuilder): void {
   samples.retain(all, (chunk, row) => staysWhole[chunk.track[row]] || isInside(chunk, row, within));
   flowPoints.retain(all, (chunk, row) => isInside(chunk, row, within));
   notices.add(TIME_RANGE);
+}
+
+/** Whether events are known to be missing, so that what lacks its other half is no news. */
+export function isPartial(notices: readonly NoticeText[]): boolean {
+  const codes = [CUT_SHORT.code, TRIMMED.code, TIME_RANGE.code];
+  return notices.some(({ code }) => codes.includes(code));
 }

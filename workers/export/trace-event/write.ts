@@ -2,6 +2,7 @@
 // pass over, and that import/trace-event/exported.ts reads back.
 import { upperBound } from '../../bytes/arrays.ts';
 import { CLOSE_OBJECT } from '../../bytes/json-text.ts';
+import { isPartial } from '../../trace/trim.ts';
 import type { RangeIndex } from '../../trace/types.ts';
 import { ArgsJson } from '../args-json.ts';
 import { type Contents, holdsRanges, type Stretch, type Writer } from '../contents.ts';
@@ -71,11 +72,12 @@ class TraceEventFile {
   }
 
   writeStart(): void {
-    const { tracks, labels, originNs } = this.contents.trace;
+    const { tracks, labels, originNs, notices } = this.contents.trace;
     const own = {
       version: 1,
       originNs: originNs?.toString(),
       zeroNs: this.zeroNs,
+      partial: isPartial(notices) || undefined,
       styles: labels.styles,
       tracks: tracks.map(({ id, parent, content, role, name, detail, quiet, domain, unit, derived }) => {
         return { tid: this.tids[id], parent, content, role, name, detail, quiet, domain, unit, derived };

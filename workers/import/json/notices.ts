@@ -9,6 +9,10 @@ export const UNREADABLE_TEXT: NoticeText = {
   code: 'unreadable-text',
   message: 'Text outside the list of events could not be read and was skipped.',
 };
+export const DECIMAL_COMMA: NoticeText = {
+  code: 'decimal-comma',
+  message: 'Events have numbers with a decimal comma, such as 0,25. Each comma was read as a point.',
+};
 
 const BY_FLAG: readonly (readonly [number, NoticeText])[] = [
   [

@@ -6,7 +6,8 @@ import { decodeText } from '../../bytes/text.ts';
 export const MICROSECONDS = 6;
 export const NANOSECONDS = 9;
 
-const DECIMAL = /^\s*([+-]?)(\d*)(?:\.(\d*))?(?:e([+-]?\d{1,3}))?\s*$/i;
+/** A comma can only be in a quoted number. */
+const DECIMAL = /^\s*([+-]?)(\d*)(?:[.,](\d*))?(?:e([+-]?\d{1,3}))?\s*$/i;
 const MAX_DIGITS = 24;
 
 function unusualNs(number: string, unitDigits: number, originSeconds: number): number {

@@ -15,8 +15,9 @@ import { decodeText, hasMark } from '../../bytes/text.ts';
 import { Refusal } from '../../refusal.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import { CUT_SHORT, type Notices } from '../../trace/notices.ts';
+import { repairDecimalCommas } from './decimal-commas.ts';
 import type { JsonDialect } from './dialect.ts';
-import { BROKEN_EVENT, noteDamage, UNREADABLE_TEXT, unreadMember } from './notices.ts';
+import { BROKEN_EVENT, DECIMAL_COMMA, noteDamage, UNREADABLE_TEXT, unreadMember } from './notices.ts';
 import { RecordScanner } from './record.ts';
 import type { TextWindow } from './window.ts';
 
@@ -186,6 +187,9 @@ export class Walker {
       report.isWrapped = report.sawList = true;
       return this.enter('records', start + 1);
     }
+    // A script that wraps a whole trace as if it were the list of events.
+    if (key === dialect.listKey && text.bytes[start] === OPEN_OBJECT)
+      return this.enter('outside', this.skipLevels(1, start));
     const end = text.valueEnd(start, 0);
     // A number that touches the end of the text may go on.
     if (end === FAILED || text.nextMember(end, false) === FAILED) return this.recover(at);
@@ -215,25 +219,33 @@ export class Walker {
 
   /** Deals with text at `at` that failed to scan: waits for more, repairs it, or skips it. */
   private recover(at: number, sink?: { accept(): void }): number {
-    const { text, record, report, window } = this;
+    const { text, report, window } = this;
     if (this.mayGetMore(at)) return NEEDS_MORE;
     const ranOut = text.starved && window.isFinal;
     const next = this.nextLandmark(at + 1);
     if (this.mayGetMore(at)) return NEEDS_MORE;
-    if (sink) {
-      text.allowsStrayQuotes = true;
-      const end = record.scan(at);
-      const isRepaired = end !== FAILED && end <= next;
-      if (isRepaired) this.deliver(sink, end);
-      text.allowsStrayQuotes = false;
-      if (isRepaired) return end;
-    }
+    const end = sink ? this.repair(at, next, sink) : FAILED;
+    if (end !== FAILED) return end;
     if (!report.sawRecord && next === text.end) checkLevels(deepestIn(text.bytes.subarray(at, next)));
     report.endedInDamage = next === text.end && window.isFinal;
     if (ranOut && report.endedInDamage) this.notices.addOnce(CUT_SHORT);
     else this.notices.add(report.place === 'records' ? BROKEN_EVENT : UNREADABLE_TEXT);
     this.isSeeking = true;
     return next;
+  }
+
+  /** Delivers the record at `at` if it can be made to scan and end by `limit`, and returns where it ends. */
+  private repair(at: number, limit: number, sink: { accept(): void }): number {
+    const { text, record } = this;
+    const hadCommas = repairDecimalCommas(text, at, limit);
+    let end = hadCommas ? record.scan(at) : FAILED;
+    text.allowsStrayQuotes = end === FAILED;
+    if (end === FAILED) end = record.scan(at);
+    const isRepaired = end !== FAILED && end <= limit;
+    if (isRepaired) this.deliver(sink, end);
+    if (isRepaired && hadCommas) this.notices.add(DECIMAL_COMMA);
+    text.allowsStrayQuotes = false;
+    return isRepaired ? end : FAILED;
   }
 
   private resume(at: number): number {

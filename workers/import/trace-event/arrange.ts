@@ -5,7 +5,7 @@ import { PLACE } from '../../trace/places.ts';
 import type { TrackTree } from '../../trace/track-tree.ts';
 import { NO_TRACK, type TrackId, type TrackSpec } from '../../trace/types.ts';
 import { idBeside } from '../thread-tracks.ts';
-import { Devices } from './devices.ts';
+import { DEVICE_LABEL, Devices } from './devices.ts';
 import { kindIn, lanesOf } from './lanes.ts';
 import {
   type Facts,
@@ -42,7 +42,10 @@ function describeProcess(
   } else {
     spec.name = name || spec.name;
     const rank = run.rank === undefined ? undefined : `rank ${run.rank}`;
-    spec.detail = [labels, rank, idBeside(spec.name, pid)].filter(Boolean).join(' · ') || undefined;
+    // A process whose pid is a GPU's number has that GPU's label too.
+    const ownLabels =
+      DEVICE_LABEL.test(labels ?? '') && holdingsOf(threads) & HOLDS.device ? undefined : labels;
+    spec.detail = [ownLabels, rank, idBeside(spec.name, pid)].filter(Boolean).join(' · ') || undefined;
   }
 }
 

@@ -10,7 +10,7 @@ import { argumentReader, type Refiling } from './refile.ts';
 import { sideOf } from './styles.ts';
 
 /** How PyTorch labels a device's process. */
-const DEVICE_LABEL = /^[A-Z]{2,4} \d+$/;
+export const DEVICE_LABEL = /^[A-Z]{2,4} \d+$/;
 
 function isNumeric(id: string): boolean {
   return /^\d+$/.test(id);

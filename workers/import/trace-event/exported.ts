@@ -1,16 +1,17 @@
-// Trace Event JSON that Rangescope wrote. Its first member lists the tracks and styles that were flattened
+// Trace Event JSON that Rangescope wrote. A member of its own lists the tracks and styles that were flattened
 // into threads and categories, so the capture reopens as it was.
 import * as v from 'valibot';
-import { hasMark } from '../../bytes/text.ts';
+import { decodeText } from '../../bytes/text.ts';
 import { Refusal } from '../../refusal.ts';
 import { headParts, isTree } from '../../saved/head.ts';
-import type { TraceBuilder } from '../../trace/builder.ts';
+import { TraceBuilder } from '../../trace/builder.ts';
+import { TRIMMED } from '../../trace/notices.ts';
 import { NO_TRACK } from '../../trace/types.ts';
-import type { Format } from '../format.ts';
+import type { Format, Input } from '../format.ts';
 import type { JsonDialect } from '../json/dialect.ts';
 import { readJson } from '../json/read.ts';
 import { EXPORTED_FIELDS, ExportedSink, exportedTrack } from './exported-sink.ts';
-import { traceEventDialect } from './index.ts';
+import { traceEvent, traceEventDialect } from './index.ts';
 
 const KEY = 'rangescope';
 const { count, digits, style, track } = headParts;
@@ -19,6 +20,7 @@ const description = v.object({
   originNs: v.optional(digits),
   /** The time on the ruler of `"ts":0`. */
   zeroNs: v.pipe(v.number(), v.integer()),
+  partial: v.optional(v.boolean()),
   styles: v.array(style),
   tracks: v.pipe(
     v.array(v.object({ ...v.omit(track, ['key', 'lanes', 'samples', 'pool']).entries, tid: count })),
@@ -65,14 +67,33 @@ function restoreClock(
   if (zeroNs >= 0) clock.zeroStampNs = undefined;
 }
 
+// A script that loads the file and writes it again may change its spacing and the order of its keys.
+const DESCRIPTION = /"rangescope"\s*:\s*\{\s*"(version"\s*:\s*1\b|originNs|partial|styles|tracks|zeroNs)/;
+const FIRST_EVENT = /"exporter"\s*:\s*"Rangescope"/;
+const OTHER_VERSION = /"rangescope"\s*:\s*\{\s*"version"\s*:\s*(?![1\s])/;
+
+/** A script may also put the description after the events, or leave it out. */
+async function hasDescription(input: Input): Promise<boolean> {
+  if (DESCRIPTION.test(decodeText(input.head))) return true;
+  const skimming = { ...exportedDialect, createSink: () => ({ accept() {}, facts() {} }) };
+  const { members } = await readJson(skimming, { ...input, slicing: undefined }, new TraceBuilder());
+  return members.has(KEY);
+}
+
 export const exportedTraceEvent: Format = {
-  sniff: (head) => hasMark(head, `{"${KEY}":{"version":1,`),
+  sniff(head) {
+    const text = decodeText(head);
+    const isOurs = DESCRIPTION.test(text) || (FIRST_EVENT.test(text) && !OTHER_VERSION.test(text));
+    return isOurs && /^\s*\{/.test(text);
+  },
 
   async read(input, builder) {
+    if (!(await hasDescription(input))) return traceEvent.read(input, builder);
     const { members, originSeconds } = await readJson(exportedDialect, input, builder);
     const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), description), members.get(KEY));
     if (!parsed.success)
       throw new Refusal('Its first line, which lists its tracks, is cut or damaged. Export it again.');
+    if (parsed.output.partial) builder.notices.addOnce(TRIMMED);
     restoreTracks(builder, parsed.output);
     restoreStyles(builder, parsed.output);
     restoreClock(builder, parsed.output, originSeconds);

@@ -73,7 +73,7 @@ const XLA: readonly Lane[] = [
     kindByName: [
       ...COPIES_AND_MEMSETS,
       [/^CudaGraph/, 'graph'],
-      [/^(\w+Synchronize|StreamWaitEvent|Synchronization)$/, 'sync'],
+      [/^(cu|hip)(\w+Synchronize|StreamWaitEvent)$/, 'sync'],
       [/^(Memory(Alloc|Free|Residency)|UnifiedMemory)\b/, 'gpu'],
     ],
   },
@@ -100,9 +100,11 @@ const timelineProcess = (stream: string) =>
 const ONE_STREAM = timelineProcess('stream:\\d+');
 const ALL_STREAMS = timelineProcess('stream:all|memcpy');
 const TENSORFLOW_TIMELINE: readonly Lane[] = [
+  { process: timelineProcess('stream:\\d+<Memcpy\\w+>'), device: 'GPU', kind: 'memcpy' },
   { process: ONE_STREAM, device: 'GPU', kind: 'kernel', kindByName: COPIES_AND_MEMSETS },
   { process: ALL_STREAMS, beside: ONE_STREAM, device: 'GPU', kind: 'gpu' },
-  { process: ALL_STREAMS, device: 'GPU', kind: 'kernel', kindByName: COPIES_AND_MEMSETS },
+  { process: timelineProcess('memcpy'), device: 'GPU', kind: 'memcpy' },
+  { process: ALL_STREAMS, device: 'GPU', kind: 'kernel' },
 ];
 
 /** The first rocprof: a process for each API and each GPU, and one for the copies of all GPUs. */
