@@ -97,7 +97,7 @@ describe('OpenCL', () => {
   test('a failed enqueue launches nothing, and placeholders for device times are counted', async () => {
     const trace = await open(timesOnly(timed('clEnqueueNDRangeKernel', 0, 1), launch('blur', 5, [])));
     expect(rangesOf(trace).map(({ kind }) => kind)).toEqual(['api', 'api']);
-    expect(noticesOf(trace)).toEqual({ 'no-gpu-time': 1 });
+    expect(noticesOf(trace)).toEqual({ 'no-gpu-time': 1, 'no-gpu-work': 2 });
   });
 
   test('two GPUs of one model are told apart by their handles', async () => {

@@ -57,7 +57,7 @@ test('calls are named by their ids, and timed to the nanosecond', async () => {
     ['CUDA driver call 211', 21, 1],
   ]);
   expect(rangesOf(trace)[0]).toMatchObject({ kind: 'api', path: `Process ${PID} > ${THREAD} > CUDA API` });
-  expect([trace.originNs, trace.notices]).toEqual([EPOCH, []]);
+  expect([trace.originNs, noticesOf(trace)]).toEqual([EPOCH, { 'no-gpu-work': 3 }]);
 });
 
 test('GPU work is demangled, linked to its calls and owned by the range around them', async () => {
