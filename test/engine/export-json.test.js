@@ -160,6 +160,11 @@ describe('a file that a script has loaded and written again', () => {
   });
 });
 
+test('an export of a cut file still says that it was cut', async () => {
+  const cut = await open(JSON.stringify([X('a', 0, 1), X('b', 2, 1)]).slice(0, -9));
+  expect(noticesOf(await open(await exportedBytes(cut, '.json')))).toEqual({ 'cut-short': 1 });
+});
+
 test('a cut file opens in part, or is refused if its first line is cut', async () => {
   const bytes = await exportedBytes(await open([X('a', 0, 1), X('b', 2, 1)]), '.json');
   const cut = await open(bytes.subarray(0, -20));

@@ -58,8 +58,14 @@ export function trimPaired(builder: TraceBuilder): void {
   notices.add(TIME_RANGE);
 }
 
-/** Whether events are known to be missing, so that what lacks its other half is no news. */
+/** The notices that say that events are missing. */
+const PARTIAL: readonly NoticeText[] = [CUT_SHORT, TRIMMED, TIME_RANGE];
+
+export function partialAmong(notices: readonly Pick<NoticeText, 'code'>[]): NoticeText[] {
+  return PARTIAL.filter(({ code }) => notices.some((notice) => notice.code === code));
+}
+
+/** In a part, what lacks its other half is no news. */
 export function isPartial(notices: readonly NoticeText[]): boolean {
-  const codes = [CUT_SHORT.code, TRIMMED.code, TIME_RANGE.code];
-  return notices.some(({ code }) => codes.includes(code));
+  return partialAmong(notices).length > 0;
 }

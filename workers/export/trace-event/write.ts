@@ -2,7 +2,7 @@
 // pass over, and that import/trace-event/exported.ts reads back.
 import { upperBound } from '../../bytes/arrays.ts';
 import { CLOSE_OBJECT } from '../../bytes/json-text.ts';
-import { isPartial } from '../../trace/trim.ts';
+import { isPartial, partialAmong } from '../../trace/trim.ts';
 import type { RangeIndex } from '../../trace/types.ts';
 import { ArgsJson } from '../args-json.ts';
 import { type Contents, holdsRanges, type Stretch, type Writer } from '../contents.ts';
@@ -77,7 +77,7 @@ class TraceEventFile {
       version: 1,
       originNs: originNs?.toString(),
       zeroNs: this.zeroNs,
-      partial: isPartial(notices) || undefined,
+      partial: isPartial(notices) ? partialAmong(notices).map(({ code }) => ({ code })) : undefined,
       styles: labels.styles,
       tracks: tracks.map(({ id, parent, content, role, name, detail, quiet, domain, unit, derived }) => {
         return { tid: this.tids[id], parent, content, role, name, detail, quiet, domain, unit, derived };

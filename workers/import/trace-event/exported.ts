@@ -5,7 +5,7 @@ import { decodeText } from '../../bytes/text.ts';
 import { Refusal } from '../../refusal.ts';
 import { headParts, isTree } from '../../saved/head.ts';
 import { TraceBuilder } from '../../trace/builder.ts';
-import { TRIMMED } from '../../trace/notices.ts';
+import { partialAmong } from '../../trace/trim.ts';
 import { NO_TRACK } from '../../trace/types.ts';
 import type { Format, Input } from '../format.ts';
 import type { JsonDialect } from '../json/dialect.ts';
@@ -20,7 +20,8 @@ const description = v.object({
   originNs: v.optional(digits),
   /** The time on the ruler of `"ts":0`. */
   zeroNs: v.pipe(v.number(), v.integer()),
-  partial: v.optional(v.boolean()),
+  /** The notices that said that events were missing. */
+  partial: v.optional(v.array(v.object({ code: v.string() })), []),
   styles: v.array(style),
   tracks: v.pipe(
     v.array(v.object({ ...v.omit(track, ['key', 'lanes', 'samples', 'pool']).entries, tid: count })),
@@ -93,7 +94,7 @@ export const exportedTraceEvent: Format = {
     const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), description), members.get(KEY));
     if (!parsed.success)
       throw new Refusal('Its first line, which lists its tracks, is cut or damaged. Export it again.');
-    if (parsed.output.partial) builder.notices.addOnce(TRIMMED);
+    for (const notice of partialAmong(parsed.output.partial)) builder.notices.addOnce(notice);
     restoreTracks(builder, parsed.output);
     restoreStyles(builder, parsed.output);
     restoreClock(builder, parsed.output, originSeconds);
