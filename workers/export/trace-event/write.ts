@@ -2,7 +2,7 @@
 // pass over, and that import/trace-event/exported.ts reads back.
 import { upperBound } from '../../bytes/arrays.ts';
 import { CLOSE_OBJECT } from '../../bytes/json-text.ts';
-import { CUT_SHORT } from '../../trace/notices.ts';
+import { isPartial, partialAmong } from '../../trace/trim.ts';
 import type { RangeIndex } from '../../trace/types.ts';
 import { ArgsJson } from '../args-json.ts';
 import { type Contents, holdsRanges, type Stretch, type Writer } from '../contents.ts';
@@ -72,13 +72,12 @@ class TraceEventFile {
   }
 
   writeStart(): void {
-    const { tracks, labels, notices, originNs } = this.contents.trace;
+    const { tracks, labels, originNs, notices } = this.contents.trace;
     const own = {
       version: 1,
       originNs: originNs?.toString(),
       zeroNs: this.zeroNs,
-      // Other notices tell of repairs, which are over and done with. An early end stays true.
-      notices: notices.filter(({ code }) => code === CUT_SHORT.code),
+      partial: isPartial(notices) ? partialAmong(notices).map(({ code }) => ({ code })) : undefined,
       styles: labels.styles,
       tracks: tracks.map(
         ({ id, parent, content, role, name, detail, quiet, domain, unit, derived, ...more }) => {
