@@ -19,6 +19,8 @@ enum { FIRST_CHUNK_BYTES = 2 << 10, FULL_CHUNK_BYTES = 256 << 10 };
 // False if there is no recording to join.
 bool capture_attach(void);
 bool capture_is_on(Switch which);
+// False once the recording has ended, or has failed in this process.
+bool capture_is_open(void);
 
 // CLOCK_MONOTONIC, and the same as a record's `t`.
 int64_t capture_clock(void);
@@ -27,12 +29,14 @@ int64_t capture_now(void);
 
 uint64_t capture_size(void);
 
-// Adds a chunk of at least that size to the file's end. If that fails, so does the recording.
+// Adds a chunk of at least that size to the file's end. If that fails, so does this process's recording.
 bool capture_extend(Chunk *chunk, uint64_t bytes);
 void capture_release(Chunk *chunk);
 
-// Ends the recording in every process, and says why in the file.
+// Ends the recording in this process alone, and says why in the file.
 void capture_fail(const char *reason);
+// For a forked child, which may fare better, or else must say so itself.
+void capture_forget_failure(void);
 
 // After a bus error at `address`: if that is in the header or `chunk`, puts plain memory there and fails.
 bool capture_survive(const Chunk *chunk, const char *address);

@@ -72,7 +72,8 @@ typedef struct {
 } ResourceAttributes;
 
 // Extensions. A module's layouts are those of its compatibility id.
-enum { EXTENSION_PAYLOADS = 2, PAYLOADS_COMPATIBILITY = 0x0104 };
+// NCCL bundles payloads 0x0103. It has fewer calls than 0x0104, with the same ids and the same layouts.
+enum { EXTENSION_PAYLOADS = 2, OLDEST_PAYLOADS_COMPATIBILITY = 0x0103, PAYLOADS_COMPATIBILITY = 0x0104 };
 enum { EXTENSION_COUNTERS = 4, COUNTERS_COMPATIBILITY = 0x0102 };
 enum { SAMPLE_ZERO, SAMPLE_UNCHANGED };
 #define PAYLOAD_STRUCTURED 0xdfbd0009u  // The payload points to `payload_count` of PayloadData

@@ -50,8 +50,10 @@ static const void *const COUNTERS[] = {
     counter_sample,   counter_sample_no_value, counter_submit_batch,
 };
 
-static int fill(const Extension *extension, int compatibility, const void *const *callbacks, size_t count) {
-  if (extension->compatibility != compatibility || extension->segment_count == 0) {
+static int fill(const Extension *extension, int oldest, int newest, const void *const *callbacks,
+                size_t count) {
+  if (extension->compatibility < oldest || extension->compatibility > newest ||
+      extension->segment_count == 0) {
     WARN_ONCE(
         "NVTX's counters or payloads are of a version that the recorder does not know, and were left out.");
     return 0;
@@ -64,9 +66,11 @@ static int fill(const Extension *extension, int compatibility, const void *const
 EXPORT int InitializeInjectionNvtxExtension(const Extension *extension) {
   if (!writer_start() || !extension || extension->size < sizeof *extension) return 0;
   if (extension->module == EXTENSION_COUNTERS)
-    return fill(extension, COUNTERS_COMPATIBILITY, COUNTERS, sizeof COUNTERS / sizeof *COUNTERS);
+    return fill(extension, COUNTERS_COMPATIBILITY, COUNTERS_COMPATIBILITY, COUNTERS,
+                sizeof COUNTERS / sizeof *COUNTERS);
   if (extension->module == EXTENSION_PAYLOADS)
-    return fill(extension, PAYLOADS_COMPATIBILITY, PAYLOADS, sizeof PAYLOADS / sizeof *PAYLOADS);
+    return fill(extension, OLDEST_PAYLOADS_COMPATIBILITY, PAYLOADS_COMPATIBILITY, PAYLOADS,
+                sizeof PAYLOADS / sizeof *PAYLOADS);
   WARN_ONCE("Calls to NVTX extensions other than counters and payloads were left out.");
   return 0;
 }

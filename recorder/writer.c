@@ -36,6 +36,7 @@ static void forget_thread(void *unused) {
 
 static void after_fork(void) {
   forget_thread(NULL);
+  capture_forget_failure();
   process_named = false;
   first_own_id = capture_size();
 }
@@ -94,7 +95,7 @@ static __attribute__((noinline)) bool next_chunk(Thread *thread, size_t room) {
 }
 
 char *record_begin(const char *opening, size_t opening_bytes, size_t text_bytes) {
-  if (!capture_is_on(SWITCH_OPEN)) return NULL;
+  if (!capture_is_open()) return NULL;
   Thread *thread = &this_thread;
   if (thread->writing) {
     thread->interrupted = true;

@@ -37,7 +37,7 @@ void record_thread_name(uint32_t tid, Text name);
   } while (0)
 void record_warning(const char *text);
 
-// As `realloc`, but a failure ends the recording.
+// As `realloc`, but a failure ends this process's recording.
 void *reallocate(void *memory, size_t bytes);
 
 Text text_of(int type, Message message);

@@ -1,17 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import {
-  chmodSync,
-  existsSync,
-  linkSync,
-  lstatSync,
-  mkdirSync,
-  openSync,
-  readdirSync,
-  readFileSync,
-  statSync,
-  symlinkSync,
-} from 'node:fs';
+import { chmodSync, existsSync, linkSync, mkdirSync, openSync, readFileSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { describe, expect, test } from 'vitest';
@@ -99,24 +88,6 @@ describe.skipIf(lacksCompiler())('the record command', () => {
       expect(await once(terminal, 'exit')).toEqual([41, null]);
     },
   );
-
-  test('keeps an existing file, and makes no new one, if the program cannot start', async () => {
-    const output = scratch.write('kept/run.jsonl', 'an earlier capture');
-    expect(await refusalOf(output, 'no-such-program')).toContain('There is no such program');
-    expect(await refusalOf(`${output}.new`, output)).toContain('EACCES');
-    expect(readFileSync(output, 'utf8')).toBe('an earlier capture');
-    expect(readdirSync(dirname(output))).toEqual(['run.jsonl']);
-  });
-
-  test('replaces an existing file through its link, with its permissions, and leaves nothing else', async () => {
-    const target = scratch.write('replaced/run.jsonl', 'an earlier capture');
-    chmodSync(target, 0o600);
-    const output = newPath();
-    symlinkSync(target, output);
-    expect((await recordWell(['true'], { output })).records).toHaveLength(1);
-    expect([lstatSync(output).isSymbolicLink(), statSync(target).mode & 0o777]).toEqual([true, 0o600]);
-    expect(readdirSync(dirname(target))).toEqual(['run.jsonl']);
-  });
 
   test('never overwrites the program or what it is given to read', async () => {
     const script = scratch.write('own/train.sh', '#!/bin/sh\n');

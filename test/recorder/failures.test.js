@@ -16,6 +16,7 @@ import {
 } from './support.js';
 
 const { SIGBUS, SIGKILL, SIGSEGV } = constants.signals;
+const { EMFILE } = constants.errno;
 const NO_NVTX = lacksNvtx();
 const CAN_MOUNT = succeeds('unshare', '-rm', 'mount', '-t', 'tmpfs', 'none', '/tmp');
 if (!CAN_MOUNT) console.warn('Skipping the test on a full disk: this user cannot mount a small one.');
@@ -28,7 +29,11 @@ describe.skipIf(NO_NVTX)('when things go wrong', () => {
 
   function expectStoppedEarly({ of }, reason) {
     expect(of('mark').length).toBeGreaterThan(1000);
-    expect(of('stop', 'log')).toMatchObject([{ ev: 'stop' }, { severity: 'error', text: reason }]);
+    const [{ pid }] = of('process');
+    expect(of('stop', 'log')).toMatchObject([
+      { ev: 'stop', pid },
+      { severity: 'error', pid, text: reason },
+    ]);
   }
 
   test.each([
@@ -73,7 +78,7 @@ describe.skipIf(NO_NVTX)('when things go wrong', () => {
       options,
     );
     expect([status, stdout]).toEqual([0, '0\n0\n0\nrun\n']);
-    expect(stderr).toContain('The recording stopped early, and the program ran on: No space left on device.');
+    expect(stderr).toContain('stopped early, and the process ran on: No space left on device.');
     expectStoppedEarly(readCapture(copy), 'No space left on device');
   });
 
@@ -113,6 +118,33 @@ describe.skipIf(NO_NVTX)('when things go wrong', () => {
     expect(readCapture(puppet.output).of('mark')).toHaveLength(5001);
   });
 
+  test('a process that has used up its descriptors is still recorded, and sees nothing of it', async () => {
+    const puppet = startPuppet(client);
+    const answers = await puppet.tell('mark first', 'use-up 20', 'flood 50000', 'use-up 20', 'wait');
+    expect(answers).toEqual([0, EMFILE, 0, EMFILE, -1]);
+    expect((await puppet.end()).stderr).toMatch(/^Recorded 50,001 events in \S+\n$/);
+  });
+
+  test.each([
+    ['may open no file', `printf 'mark a\\nuse-up 0\\nflood 999\\n' | "$0"`, 'Too many open files'],
+    ['may write no more', 'ulimit -f 1; echo mark a | "$0"', 'File too large'],
+  ])('a child that %s stops only its own recording', async (_, child, cause) => {
+    const script = `(echo push whole; (${child}) >/dev/null; echo flood 9000; echo pop) | "$0"`;
+    const { of, stderr } = await recordWell(['sh', '-c', script, client]);
+    const [[{ pid }], [stop]] = [of('push'), of('stop')];
+    expect(of('mark', 'pop').filter((record) => record.pid === pid)).toHaveLength(9001);
+    expect(stop.pid).not.toBe(pid);
+    expect(stderr).toContain(`process ${stop.pid} stopped early, and the process ran on: ${cause}.`);
+  });
+
+  test('more failures than the file has room for are still reported', async () => {
+    const script =
+      'for i in $(seq 20); do (ulimit -f 1; echo mark a | "$0") & done; wait; echo mark b | "$0"';
+    const { of, stderr } = await recordWell(['sh', '-c', script, client]);
+    expect([of('stop').length, of('mark').length]).toEqual([14, 1]);
+    expect(stderr).toContain('in more processes than there was room to name');
+  });
+
   test('a signal handler’s calls do not damage the call they interrupt', async () => {
     const puppet = startPuppet(client);
     const [, marks] = await puppet.tell('mark first', 'interrupt 100');
@@ -122,14 +154,5 @@ describe.skipIf(NO_NVTX)('when things go wrong', () => {
         .of('mark')
         .filter(({ name }) => name === 'interrupted'),
     ).toHaveLength(marks);
-  });
-
-  test('a process that outlives the command is reported', async () => {
-    const pipe = newPath();
-    const script = `mkfifo ${pipe}; (echo mark a; echo pid; cat ${pipe}) 2>&- | "$0" 2>&- | head -n 2 > ${pipe}.out 2>&- &
-      until [ -s ${pipe}.out ]; do sleep 0.01; done; cat ${pipe}.out`;
-    const { stdout, stderr } = await recordWell(['sh', '-c', script, client]);
-    writeFileSync(pipe, '');
-    expect(stderr).toContain(`Still running, and no longer recorded: process ${stdout.split('\n')[1]}.`);
   });
 });

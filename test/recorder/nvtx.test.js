@@ -182,3 +182,24 @@ describe.skipIf(NO_NVTX)('extensions', () => {
     );
   });
 });
+
+describe.skipIf(NO_NVTX)('the payloads that NCCL bundles', () => {
+  const { NCCL_INCLUDE } = process.env;
+  if (!NCCL_INCLUDE)
+    console.warn("Skipping the test with NCCL's own headers: set NCCL_INCLUDE to its src/include folder.");
+
+  test.for([
+    ["NVIDIA's headers, set to that version", '-DNVTX_EXT_PAYLOAD_COMPATID=0x0103'],
+    ["NCCL's own headers", NCCL_INCLUDE && `-I${NCCL_INCLUDE}`],
+  ])('end the range of its set-up, with %s', async ([, flag], { skip }) => {
+    skip(!flag);
+    const capture = await recordWell([compile('nccl', flag)]);
+    expect(story(capture, ({ ev }) => ev !== 'log')).toEqual([
+      'push ncclCommInitRankConfig',
+      'pop',
+      'push ncclAllReduce',
+      'pop',
+    ]);
+    expect(capture.stderr).not.toContain('does not know');
+  });
+});

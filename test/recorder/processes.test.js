@@ -1,5 +1,8 @@
-import { describe, expect, test } from 'vitest';
-import { compile, lacksNvtx, recordWell, story } from './support.js';
+import { execFileSync } from 'node:child_process';
+import { writeFile } from 'node:fs/promises';
+import { describe, expect, test, vi } from 'vitest';
+import { run } from '../support/cli.js';
+import { compile, lacksNvtx, newPath, readCapture, recordWell, story } from './support.js';
 
 const distinct = (records, key) => [...new Set(records.map((record) => record[key]))];
 
@@ -39,6 +42,29 @@ describe.skipIf(lacksNvtx())('threads and processes', () => {
     const { of } = await recordWell(['sh', '-c', script, compile('threads')]);
     expect(distinct(of('process'), 'pid')).toHaveLength(3);
     expect(of('pop')).toHaveLength(60_000);
+  });
+
+  test.each([
+    ['has yet to call NVTX', 'late', []],
+    ['has joined, and has wiped its environment', 'early', ['mark before']],
+  ])('a daemon that %s is named, and recorded after the program ends', async (_, when, before) => {
+    const gate = newPath();
+    execFileSync('mkfifo', [gate]);
+    const { stderr, path } = await recordWell([compile('daemon'), when, gate]);
+    await writeFile(gate, '');
+    const { of } = await vi.waitFor(
+      () => {
+        const capture = readCapture(path);
+        expect(story(capture)).toEqual([...before, ...Array(500).fill(['push serving', 'pop']).flat()]);
+        return capture;
+      },
+      { timeout: 30_000 },
+    );
+    expect(stderr).toContain(`Still running, and still recorded: process ${of('push')[0].pid} (`);
+    expect(JSON.parse((await run(['stats', '--json', path])).stdout)).toMatchObject({
+      counts: { ranges: 500 },
+      notices: [],
+    });
   });
 
   test('copies of NVTX share domains and stacks', async () => {

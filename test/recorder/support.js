@@ -50,6 +50,7 @@ export const lacksOpenAcc = () =>
     compilerTakes('-fopenacc') && succeeds('cc', '-E', '-include', 'acc_prof.h', '-xc', '/dev/null'),
   );
 
+/** A folder that `flags` names with -I comes before NVIDIA's headers. */
 export function compile(client, ...flags) {
   const program = newPath(`-${client}`);
   const source = join(CLIENTS, `${client}.c`);

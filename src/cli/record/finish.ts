@@ -1,12 +1,14 @@
 // Ends a recording: takes out the blank room that threads left unused, and sees what was recorded.
 import { createReadStream, fstatSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { Readable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { temporaryBeside } from '../destination.ts';
 import { finishedHeader, readHead, setSwitch } from './live-capture.ts';
 import type { Output } from './output.ts';
 
 const READ_BYTES = 1 << 18;
 const EVENT = /^\{"ev":"(?:push|mark|rangeStart|counter)"/;
-const ABOUT_THE_RUN = /^\{"ev":"(?:process|log|stop)"/;
+const ABOUT_THE_RUN = /^\{"ev":"(?:log|stop)"/;
 
 export interface Findings {
   /** Ranges, marks and counter samples. */
@@ -14,10 +16,9 @@ export interface Findings {
   /** Records that were being written when their process died. */
   cut: number;
   wasPaused: boolean;
-  pids: Set<number>;
   warnings: Set<string>;
-  /** Why the recording stopped before the program did. */
-  failure?: string;
+  /** The processes whose recording stopped before they did, and why. */
+  failures: { pid: number; cause: string }[];
 }
 
 function note(line: string, findings: Findings): void {
@@ -28,8 +29,7 @@ function note(line: string, findings: Findings): void {
     text: string;
   };
   if (record.ev === 'stop') findings.wasPaused = true;
-  else if (record.ev === 'process') findings.pids.add(record.pid);
-  else if (record.severity === 'error') findings.failure = record.text;
+  else if (record.severity === 'error') findings.failures.push({ pid: record.pid, cause: record.text });
   else findings.warnings.add(record.text);
 }
 
@@ -49,6 +49,8 @@ async function* recordsIn({ path, file }: Output, findings: Findings): AsyncIter
   const options = {
     fd: file,
     start: 0,
+    // A process that outlives the program may write faster than this reads.
+    end: fstatSync(file).size - 1,
     autoClose: false,
     encoding: 'latin1',
     highWaterMark: READ_BYTES,
@@ -73,17 +75,19 @@ async function replaceWith(blocks: AsyncIterable<string>, { path, file }: Output
     }
   };
   for await (const block of blocks) if (isWhole) append(block);
-  // A new file, not a rewrite: processes that outlive the program still have the old one mapped.
+  // A new file, not a rewrite: the capture stays whole if Rangescope is killed meanwhile.
   if (isWhole) renameSync(draft, path);
   else rmSync(draft, { force: true });
 }
 
-export async function finish(output: Output): Promise<Findings> {
+/** A capture that `staysOpen` is only read, since processes are still writing to it. */
+export async function finish(output: Output, staysOpen: boolean): Promise<Findings> {
   const head = readHead(output.file);
-  if (head) setSwitch(output.file, head, 'open', false);
+  if (head && !staysOpen) setSwitch(output.file, head, 'open', false);
   if (!head || statSync(output.path, { throwIfNoEntry: false })?.ino !== fstatSync(output.file).ino)
     throw new Error('something else moved or overwrote it during the run');
-  const findings: Findings = { events: 0, cut: 0, wasPaused: false, pids: new Set(), warnings: new Set() };
-  await replaceWith(recordsIn(output, findings), output);
+  const findings: Findings = { events: 0, cut: 0, wasPaused: false, warnings: new Set(), failures: [] };
+  const records = recordsIn(output, findings);
+  await (staysOpen ? finished(Readable.from(records).resume()) : replaceWith(records, output));
   return findings;
 }

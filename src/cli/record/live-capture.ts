@@ -5,8 +5,9 @@ import { appendFileSync, readSync, writeSync } from 'node:fs';
 export const MODES = ['all', 'trace', 'counters'] as const;
 export type Mode = (typeof MODES)[number];
 
-/** The header, then a blank line in which the recorder says why it failed. */
-const HEAD_BYTES = 1024;
+/** The header takes the first line. A process whose recording fails says why in one of the others. */
+const HEAD_LINES = 16;
+const HEAD_LINE_BYTES = 512;
 const SWITCHES = ['open', 'trace', 'counters'] as const;
 type Switch = (typeof SWITCHES)[number];
 const LIVE_KEYS = /,"monotonic":"(\d+)","switches":"([01]{3})"/d;
@@ -31,15 +32,19 @@ export function newHead(paused: Mode | undefined): string {
   const off = paused ? switchesOf(paused) : [];
   const switches = SWITCHES.map((name) => (off.includes(name) ? '0' : '1')).join('');
   const header = `{"ev":"rangescope","version":1,"epoch":${epoch},"monotonic":"${originNs}","switches":"${switches}"}\n`;
-  return `${header.padEnd(HEAD_BYTES - 1)}\n${paused ? controlRecord('stop', 0n, paused) : ''}`;
+  const lines = Array.from(
+    { length: HEAD_LINES },
+    (_, i) => `${(i ? '' : header).padEnd(HEAD_LINE_BYTES - 1)}\n`,
+  );
+  return lines.join('') + (paused ? controlRecord('stop', 0n, paused) : '');
 }
 
 export const finishedHeader = (header: string): string => header.replace(LIVE_KEYS, '');
 
 /** Nothing, if the file is not being recorded. */
 export function readHead(file: number): LiveHead | undefined {
-  const bytes = Buffer.alloc(HEAD_BYTES);
-  readSync(file, bytes, 0, HEAD_BYTES, 0);
+  const bytes = Buffer.alloc(HEAD_LINE_BYTES);
+  readSync(file, bytes, 0, HEAD_LINE_BYTES, 0);
   const match = LIVE_KEYS.exec(bytes.toString('latin1').split('\n', 1)[0]);
   if (!match) return undefined;
   return { originNs: BigInt(match[1]), switches: match[2], switchesOffset: match.indices![2]![0] };

@@ -1,10 +1,10 @@
 // Runs the recorded program as if Rangescope were not between it and its caller.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { Refusal } from '../../../workers/refusal.ts';
+import { processStatus } from './process-status.ts';
 
 export type Ending = [status: number | null, signal: NodeJS.Signals | null];
 
@@ -21,17 +21,11 @@ export function pathsIn([name, ...args]: readonly string[]): string[] {
   return [...programs, ...args.flatMap((arg) => [arg, arg.slice(arg.indexOf('=') + 1)]), '/dev/stdin'];
 }
 
-function isInForeground(): boolean {
-  const stat = readFileSync('/proc/self/stat', 'latin1');
-  const [, , group, , , foregroundGroup] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
-  return group === foregroundGroup;
-}
-
 function passSignalsOn(send: (signal: NodeJS.Signals) => void): void {
   for (const signal of PASSED_ON) {
     process.on(signal, () => {
       // A terminal has sent it to the program already, and a second Ctrl+C would cut its cleanup short.
-      if (!FROM_KEYBOARD.includes(signal) || !isInForeground()) send(signal);
+      if (!FROM_KEYBOARD.includes(signal) || !processStatus('self').isInForeground) send(signal);
     });
   }
 }

@@ -1,12 +1,33 @@
+import { rmSync } from 'node:fs';
 import { messageOf, Refusal } from '../../../workers/refusal.ts';
 import { isAmong } from '../destination.ts';
 import { say } from '../terminal.ts';
 import { finish } from './finish.ts';
 import { recorderLibrary } from './library.ts';
 import { type Mode, newHead } from './live-capture.ts';
-import { openOutput } from './output.ts';
-import { exitAs, pathsIn, startProgram } from './program.ts';
-import { report } from './report.ts';
+import { openOutput, type Output } from './output.ts';
+import { type Ending, exitAs, pathsIn, startProgram } from './program.ts';
+import { report, reportSoFar } from './report.ts';
+import { survivorsOf } from './survivors.ts';
+
+const whereEarlierIs = (name: string, { earlier }: Output) =>
+  earlier ? [`The earlier ${name} is kept as ${earlier}.`] : [];
+
+/** Only a run that ended well, and was recorded whole, takes an earlier file's place. Returns what to say. */
+async function conclude(name: string, output: Output, [status]: Ending): Promise<string[]> {
+  const survivors = await survivorsOf(output.path);
+  const findings = await finish(output, survivors.length > 0);
+  if (survivors.length > 0)
+    return [...reportSoFar(name, findings, survivors), ...whereEarlierIs(name, output)];
+  if (output.earlier && findings.events === 0) {
+    output.undo();
+    return [...report(undefined, findings), `${name} is unchanged: it still holds the earlier capture.`];
+  }
+  if (status !== 0 || findings.failures.length > 0)
+    return [...report(name, findings), ...whereEarlierIs(name, output)];
+  if (output.earlier) rmSync(output.earlier, { force: true });
+  return [...report(name, findings)];
+}
 
 export async function runRecord(command: readonly string[], name: string, paused?: Mode): Promise<void> {
   if (process.platform !== 'linux')
@@ -24,13 +45,12 @@ export async function runRecord(command: readonly string[], name: string, paused
     output.undo();
     throw error;
   });
-  output.keep();
   const ending = await ended;
   // Whatever became of the capture, the exit status is the program's.
-  const lines = await finish(output).then(
-    (findings) => report(name, findings),
-    (error: unknown) => [`Cannot finish ${name}: ${messageOf(error)}.`],
-  );
+  const lines = await conclude(name, output, ending).catch((error: unknown) => [
+    `Cannot finish ${name}: ${messageOf(error)}.`,
+    ...whereEarlierIs(name, output),
+  ]);
   for (const line of lines) say(line);
   exitAs(ending);
 }

@@ -1,6 +1,6 @@
-import { existsSync } from 'node:fs';
 import { plural } from '../../format.ts';
 import type { Findings } from './finish.ts';
+import type { Survivor } from './survivors.ts';
 
 const WHY_NO_EVENTS = [
   'The recorder sees NVTX and OpenACC calls, not GPU work, and most programs make none until asked:',
@@ -9,16 +9,32 @@ const WHY_NO_EVENTS = [
   '- A static program, or one started with a cleared environment (sudo, ssh, a container), cannot load the recorder.',
 ];
 
-/** The lines that tell the user how the recording went. */
-export function* report(name: string, findings: Findings): Iterable<string> {
-  const { events, cut, wasPaused, pids, warnings, failure } = findings;
-  yield `Recorded ${events ? plural(events, 'event') : 'no events'} in ${name}.`;
-  if (failure) yield `The recording stopped early, and the program ran on: ${failure}.`;
-  else if (events === 0 && wasPaused)
-    yield 'The recording was paused. Use `rangescope record --resume` while it runs.';
-  else if (events === 0) yield* WHY_NO_EVENTS;
+function* remarksOn({ warnings, failures }: Findings): Iterable<string> {
+  for (const { pid, cause } of failures)
+    yield `The recording of process ${pid} stopped early, and the process ran on: ${cause}.`;
   yield* warnings;
+}
+
+/** The lines that tell the user how a recording went. `name` is that of its file, if it was kept. */
+export function* report(name: string | undefined, findings: Findings): Iterable<string> {
+  const { events, cut, wasPaused, failures } = findings;
+  yield `Recorded ${events ? plural(events, 'event') : 'no events'}${name ? ` in ${name}` : ''}.`;
+  if (events === 0 && failures.length === 0)
+    yield* wasPaused
+      ? ['The recording was paused. Use `rangescope record --resume` while it runs.']
+      : WHY_NO_EVENTS;
+  yield* remarksOn(findings);
   if (cut) yield `Left out ${plural(cut, 'record')} that the end of a process cut short.`;
-  const running = [...pids].filter((pid) => existsSync(`/proc/${pid}/exe`));
-  if (running.length > 0) yield `Still running, and no longer recorded: process ${running.join(', ')}.`;
+}
+
+/** Likewise for one that goes on. */
+export function* reportSoFar(
+  name: string,
+  findings: Findings,
+  survivors: readonly Survivor[],
+): Iterable<string> {
+  yield `Recorded ${plural(findings.events, 'event')} in ${name} so far.`;
+  yield* remarksOn(findings);
+  const listed = survivors.map((one) => `${one.pid} (${one.name})`).join(', ');
+  yield `Still running, and still recorded: process ${listed}. To stop that, run \`rangescope record -o ${name} --stop\`.`;
 }

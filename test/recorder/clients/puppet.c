@@ -2,6 +2,7 @@
 #include <errno.h>
 #include <signal.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/time.h>
 
 #include "client.h"
@@ -31,12 +32,21 @@ static long mark_while_interrupted(int times) {
   return marks;
 }
 
+// Returns the `errno` of the last try.
+static long use_up_descriptors(rlim_t limit) {
+  setrlimit(RLIMIT_NOFILE, &(struct rlimit){limit, limit});
+  while (dup(STDIN_FILENO) >= 0) continue;
+  return errno;
+}
+
 static long obey(const char *order, const char *word) {
   if (!strcmp(order, "pid")) return getpid();
   if (!strcmp(order, "push")) return nvtxRangePushA(word);
   if (!strcmp(order, "pop")) return nvtxRangePop();
   if (!strcmp(order, "flood")) return flood(atol(word));
   if (!strcmp(order, "interrupt")) return mark_while_interrupted(atoi(word));
+  if (!strcmp(order, "use-up")) return use_up_descriptors(atoi(word));
+  if (!strcmp(order, "wait")) return waitpid(-1, NULL, WNOHANG | __WALL);
   if (!strcmp(order, "bus-error")) return *(char *)mmap(NULL, 1, PROT_READ, MAP_SHARED, fileno(tmpfile()), 0);
   if (!strcmp(order, "mark")) nvtxMarkA(word);
   if (!strcmp(order, "start")) ranges[atoi(word)] = nvtxRangeStartA(word);

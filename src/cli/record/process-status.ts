@@ -1,0 +1,14 @@
+import { readFileSync } from 'node:fs';
+
+/** From `/proc/PID/stat`, whose fields proc(5) numbers from 1. The second is a name that may hold anything. */
+export function processStatus(pid: string) {
+  const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
+  const nameEnd = stat.lastIndexOf(')');
+  const fromThird = stat.slice(nameEnd + 2).split(' ');
+  const field = (number: number) => Number(fromThird[number - 3]);
+  return {
+    name: stat.slice(stat.indexOf('(') + 1, nameEnd),
+    isInForeground: field(5) === field(8),
+    startTicks: field(22),
+  };
+}
