@@ -11,12 +11,10 @@ import {
 } from './layout.ts';
 import { type Limits, MIB } from './limits.ts';
 import { HttpRefusal, logFailure } from './refusals.ts';
+import { keepRenewed, removeAbandoned } from './reservations.ts';
 import type { Entry, Store } from './stores/store.ts';
 
 export const RATE_WINDOW_MS = 60_000;
-/** What has not been touched for this long was left by a server that died. */
-export const ABANDONED_MS = 600_000;
-const RENEW_MS = 60_000;
 
 export const isWithin = (ms: number, { modifiedMs }: Entry): boolean => Date.now() - modifiedMs < ms;
 
@@ -29,19 +27,30 @@ async function checkRate(store: Store, { uploadsPerMinute }: Limits): Promise<vo
     throw tooOften(`This server takes ${plural(uploadsPerMinute, 'upload')} a minute`);
 }
 
-async function checkRoom(store: Store, { maxTotalMib }: Limits): Promise<void> {
-  const sizes = new Map<string, number>();
-  // Reservations first: an upload that finishes between the two listings is then in at least one.
-  for (const entry of await store.list(RESERVATIONS)) {
-    const { id, size } = reservationNamed(entry.name);
-    if (isLive(id) && isWithin(ABANDONED_MS, entry)) sizes.set(id, size);
+class NoRoom extends HttpRefusal {
+  /** `isForNow` if it is other uploads that take the room, and not shares. */
+  constructor(
+    maxBytes: number,
+    readonly isForNow: boolean,
+  ) {
+    super(
+      507,
+      `This server keeps ${formatBytes(maxBytes)} of shares and has no room for this one. Delete some, or wait until they expire.`,
+    );
   }
-  for (const { name, size } of await store.list(SHARES)) if (isLive(name)) sizes.set(name, size);
-  if ([...sizes.values()].reduce((sum, size) => sum + size, 0) <= maxTotalMib * MIB) return;
-  throw new HttpRefusal(
-    507,
-    `This server keeps ${formatBytes(maxTotalMib * MIB)} of shares and has no room for this one. Delete some, or wait until they expire.`,
-  );
+}
+
+const totalOf = (sizes: readonly { size: number }[]) => sizes.reduce((sum, { size }) => sum + size, 0);
+
+/** The upload's own reservation is in the store already. */
+async function checkRoom(store: Store, { maxTotalMib }: Limits, size: number): Promise<void> {
+  // Reservations first: an upload that finishes between the two listings is then in at least one.
+  const reserved = (await store.list(RESERVATIONS)).map(({ name }) => reservationNamed(name));
+  const shares = (await store.list(SHARES)).filter(({ name }) => isLive(name));
+  const finished = new Set(shares.map(({ name }) => name));
+  const freeBytes = maxTotalMib * MIB - totalOf(shares);
+  if (totalOf(reserved.filter(({ id }) => !finished.has(id))) > freeBytes)
+    throw new NoRoom(maxTotalMib * MIB, size <= freeBytes);
 }
 
 /** Runs `upload` if the limits allow it, and holds its room meanwhile. */
@@ -52,12 +61,13 @@ export function admission(store: Store, limits: Limits): Admit {
   const unmark = (key: string) => store.remove(key).catch(logFailure);
 
   /** Marking before counting means that of two copies that race, at least one sees the other. */
-  async function enter(start: string, reservation: string): Promise<void> {
+  async function enter(id: string, size: number): Promise<void> {
+    const [start, reservation] = [startKey(id), reservationKey(id, size)];
     try {
       await mark(start);
       await checkRate(store, limits);
       await mark(reservation);
-      await checkRoom(store, limits);
+      await checkRoom(store, limits, size);
     } catch (error) {
       await Promise.all([unmark(start), unmark(reservation)]);
       throw error;
@@ -65,18 +75,20 @@ export function admission(store: Store, limits: Limits): Admit {
   }
 
   let queue: Promise<unknown> = Promise.resolve();
-  return async (id, size, upload) => {
-    const reservation = reservationKey(id, size);
-    // One at a time, or a burst would count each other and all be refused.
-    const entered = queue.then(() => enter(startKey(id), reservation));
+  /** One at a time, or a burst would count each other and all be refused. */
+  function enterInTurn(id: string, size: number): Promise<void> {
+    const entered = queue.then(() => enter(id, size));
     queue = entered.catch(() => {});
-    await entered;
-    const renewal = setInterval(() => void mark(reservation).catch(logFailure), RENEW_MS);
-    try {
-      await upload();
-    } finally {
-      clearInterval(renewal);
-      await unmark(reservation);
-    }
+    return entered;
+  }
+
+  return async (id, size, upload) => {
+    await enterInTurn(id, size).catch(async (error: unknown) => {
+      if (!(error instanceof NoRoom && error.isForNow)) throw error;
+      await removeAbandoned(store);
+      return enterInTurn(id, size);
+    });
+    const reservation = reservationKey(id, size);
+    await keepRenewed(store, reservation, upload).finally(() => unmark(reservation));
   };
 }

@@ -1,6 +1,6 @@
 import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
-import { loopbackHostOnly, safetyHeaders, workerPolicy } from './guards.ts';
+import { directOnly, loopbackHostOnly, safetyHeaders, workerPolicy } from './guards.ts';
 import { errorResponse, HttpRefusal, type NodeEnv, refusalResponse } from './refusals.ts';
 import { shareApi, type Sharing } from './share-api.ts';
 
@@ -12,6 +12,7 @@ const cachingOf = (path: string) =>
 export function siteApp(siteFolder: string, sharing: Sharing, moreRoutes?: Hono<NodeEnv>): Hono<NodeEnv> {
   const app = new Hono<NodeEnv>().use(safetyHeaders).use('/assets/*', workerPolicy);
   if (sharing.isLocalOnly) app.use(loopbackHostOnly);
+  if (!sharing.token) app.post('/api/*', directOnly);
   app.route('/api', shareApi(sharing));
   if (moreRoutes) app.route('/', moreRoutes);
   app.get(

@@ -1,4 +1,5 @@
-// What keeps other web sites out.
+// What keeps other web sites and other machines out.
+import type { IncomingMessage } from 'node:http';
 import type { MiddlewareHandler } from 'hono';
 import { HttpRefusal, type NodeEnv } from './refusals.ts';
 
@@ -31,6 +32,31 @@ export const loopbackHostOnly: MiddlewareHandler = (c, next) => {
   throw new HttpRefusal(
     403,
     'This server is for its own machine. Open it at 127.0.0.1, or run `rangescope serve` with RANGESCOPE_TOKEN set.',
+  );
+};
+
+const FORWARDING_HEADER = /^(forwarded|via|x-forwarded-.*|x-real-ip)$/;
+
+/**
+ * A proxy on this machine also connects from loopback, and nginx by default adds no header that names it. So the
+ * client must show that it is direct, with a header that a proxy does not pass on (RFC 9110, 7.6.1). Browsers and
+ * `fetch` send `Connection: keep-alive`, where nginx sends `close` or nothing.
+ */
+function isDirect({ headers, httpVersion }: IncomingMessage): boolean {
+  return (
+    httpVersion === '1.1' &&
+    headers.connection?.toLowerCase() === 'keep-alive' &&
+    [undefined, `http://${headers.host}`].includes(headers.origin) &&
+    !Object.keys(headers).some((name) => FORWARDING_HEADER.test(name))
+  );
+}
+
+/** With no token, being on this machine is all that lets a client upload. */
+export const directOnly: MiddlewareHandler<NodeEnv> = (c, next) => {
+  if (isDirect(c.env.incoming)) return next();
+  throw new HttpRefusal(
+    403,
+    'This server has no upload token, so it takes uploads only from its own machine, and not through a proxy. Run `rangescope serve` with RANGESCOPE_TOKEN set. A script on that machine can send `Connection: keep-alive` instead.',
   );
 };
 

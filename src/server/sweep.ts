@@ -1,9 +1,11 @@
-import { ABANDONED_MS, isWithin, RATE_WINDOW_MS } from './admission.ts';
+import { isWithin, RATE_WINDOW_MS } from './admission.ts';
 import { isLive, isShareId, PARTS, RESERVATIONS, SHARES, STARTS } from './layout.ts';
 import { logFailure } from './refusals.ts';
 import type { Entry, Store } from './stores/store.ts';
 
 const SWEEP_EVERY_MS = 300_000;
+/** What has not been touched for this long was left by a server that died. */
+const ABANDONED_MS = 600_000;
 
 const IS_SPENT: Record<string, (entry: Entry) => boolean> = {
   [SHARES]: ({ name }) => isShareId(name) && !isLive(name),

@@ -6,6 +6,7 @@ import { afterAll, expect, onTestFinished, test } from 'vitest';
 import { CHROMIUM_FLAGS, chromiumPath } from '../../scripts/chromium.ts';
 import { SHARES } from '../../src/server/layout.ts';
 import { openStore } from '../../src/server/stores/open.ts';
+import { behindNginx, hasNginx } from './nginx.js';
 import { capture, MIB, namesIn, newFolderStorage, serve, share } from './support.js';
 
 const browser = await chromium.launch({ executablePath: chromiumPath(), args: CHROMIUM_FLAGS });
@@ -18,26 +19,37 @@ async function pageAt(url) {
   return page;
 }
 
+const upload = (page, start, size, token) =>
+  page.evaluate(
+    (sent) =>
+      new Promise((resolve) => {
+        const request = new XMLHttpRequest();
+        request.open('POST', 'api/shares');
+        request.setRequestHeader('Content-Type', 'application/octet-stream');
+        request.setRequestHeader('Authorization', `Bearer ${sent.token}`);
+        request.addEventListener('loadend', () => resolve(`${request.status} ${request.responseText}`));
+        request.send(new Blob([sent.start, new Uint8Array(sent.size)]));
+      }),
+    { start, size, token },
+  );
+
 test('XMLHttpRequest gets the sentence for a large upload, refused before or after its first bytes', async () => {
   const server = await serve(['--max-share-mib', '100'], { RANGESCOPE_TOKEN: 'token' });
   const page = await pageAt(server.url);
-  const upload = (start, size, token) =>
-    page.evaluate(
-      (sent) =>
-        new Promise((resolve) => {
-          const request = new XMLHttpRequest();
-          request.open('POST', 'api/shares');
-          request.setRequestHeader('Content-Type', 'application/octet-stream');
-          request.setRequestHeader('Authorization', `Bearer ${sent.token}`);
-          request.addEventListener('loadend', () => resolve(`${request.status} ${request.responseText}`));
-          request.send(new Blob([sent.start, new Uint8Array(sent.size)]));
-        }),
-      { start, size, token },
-    );
-  expect(await upload('RSCOPE\r\n', 120 * MIB, 'token')).toMatch(/^413 The capture is 120 MiB/);
-  expect(await upload('RSCOPE\r\n', 80 * MIB, 'wrong')).toMatch(/^401 That upload token is wrong/);
-  expect(await upload('{}', 80 * MIB, 'token')).toMatch(/^415 That is not a saved capture/);
-  expect(await upload('RSCOPE\r\n', MIB, 'token')).toMatch(/^201 /);
+  expect(await upload(page, 'RSCOPE\r\n', 120 * MIB, 'token')).toMatch(/^413 The capture is 120 MiB/);
+  expect(await upload(page, 'RSCOPE\r\n', 80 * MIB, 'wrong')).toMatch(/^401 That upload token is wrong/);
+  expect(await upload(page, '{}', 80 * MIB, 'token')).toMatch(/^415 That is not a saved capture/);
+  expect(await upload(page, 'RSCOPE\r\n', MIB, 'token')).toMatch(/^201 /);
+});
+
+test.skipIf(!hasNginx).each([
+  ['by default', ''],
+  ['if it passes on Connection', 'proxy_http_version 1.1; proxy_set_header Connection $http_connection;'],
+])('with no token, the page can upload directly, but not through nginx %s', async (_, directives) => {
+  const server = await serve();
+  expect(await upload(await pageAt(server.url), 'RSCOPE\r\n', 100)).toMatch(/^201 /);
+  const proxied = await pageAt((await behindNginx(server, directives)).url);
+  expect(await upload(proxied, 'RSCOPE\r\n', 100)).toMatch(/^403 .* not through a proxy/);
 });
 
 test('another site can frame the page, but cannot upload, read or delete', async () => {

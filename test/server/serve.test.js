@@ -1,9 +1,7 @@
 // Who may do what, and how the command starts.
-import { once } from 'node:events';
 import { rmSync, writeFileSync } from 'node:fs';
-import { createServer, request } from 'node:http';
 import { join } from 'node:path';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { run } from '../support/cli.js';
 import {
   bearer,
@@ -120,27 +118,6 @@ test('no answer leaks a link or lets another site read it, and a share is never 
   });
   for (const site of ['cross-site', 'same-site'])
     await expectRefusal(get(server, id, { 'sec-fetch-site': site }), 403, 'Another site');
-});
-
-test('it works under a sub-path behind a proxy', async () => {
-  const server = await serve([], { RANGESCOPE_TOKEN: 'token' });
-  const proxy = createServer((incoming, outgoing) => {
-    const { method, headers, url } = incoming;
-    if (!url.startsWith('/tools/traces/')) return void outgoing.writeHead(502).end();
-    const onward = request(server.url + url.slice('/tools/traces/'.length), { method, headers });
-    incoming
-      .pipe(onward)
-      .on('response', (answer) => answer.pipe(outgoing.writeHead(answer.statusCode, answer.headers)));
-  }).listen(0, '127.0.0.1');
-  onTestFinished(() => void proxy.close());
-  await once(proxy, 'listening');
-  const front = { url: `http://127.0.0.1:${proxy.address().port}/tools/traces/` };
-  const [, script] = /<script[^>]* src="([^"]+)"/.exec(await (await fetch(front.url)).text());
-  expect(
-    (await fetch(new URL(script, front.url), { method: 'HEAD' })).headers.get('cache-control'),
-  ).toContain('immutable');
-  const bytes = capture();
-  await expectBytes(get(front, (await share(front, bytes, bearer('token'))).id), bytes);
 });
 
 test('storage that breaks fails the health check and uploads, and stops a new server starting', async () => {

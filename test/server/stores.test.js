@@ -165,6 +165,19 @@ describe.for(STORES)('in $kind', ({ newStorage, isMissing }) => {
       expect(await namesIn(store, SHARES)).toEqual([id]);
     });
 
+    test('the room that a killed server held goes to the next upload that needs it', async () => {
+      const { startCopy, store } = await setUp('--max-total-mib', '10');
+      const [doomed, other] = await Promise.all([startCopy(), startCopy()]);
+      beginUpload(doomed, capture(6 * MIB));
+      const living = beginUpload(other, capture(3 * MIB));
+      await untilHolds(store, RESERVATIONS, 2);
+      await doomed.stopAndWait('SIGKILL');
+      const restarted = await startCopy();
+      await share(restarted, capture(6 * MIB));
+      await expectRefusal(post(restarted, capture(2 * MIB)), 507, 'no room');
+      expect((await living.finish()).status).toBe(201);
+    });
+
     test('told to stop, it finishes the upload under way and exits with 0', async () => {
       const { startCopy, store } = await setUp();
       const [server, bytes] = [await startCopy(), capture(MIB)];

@@ -57,7 +57,11 @@ export async function expectRefusal(pending, status, words) {
 
 /** Unlike `fetch`, this sends any header as given, and the caller writes the body. */
 export function rawRequest({ url }, method, path, headers) {
-  const sending = request(new URL(path, url), { method, headers, agent: false });
+  const sending = request(new URL(path, url), {
+    method,
+    headers: { connection: 'keep-alive', ...headers },
+    agent: false,
+  });
   const answer = once(sending, 'response').then(
     async ([response]) => ({ status: response.statusCode, body: await text(response) }),
     (error) => ({ error }),
