@@ -2,7 +2,8 @@
 import { constants, createReadStream } from 'node:fs';
 import { access, readdir, stat } from 'node:fs/promises';
 import { basename, join, parse, resolve, sep } from 'node:path';
-import { fileNameIn, whyRefused } from '../../workers/bytes/url.ts';
+import { Download } from '../../workers/bytes/download.ts';
+import { fileNameIn } from '../../workers/bytes/url.ts';
 import type { CaptureFile } from '../../workers/load.ts';
 import { MAX_FILES, TOO_MANY_FILES } from '../../workers/load/archives.ts';
 import { companionEndings, siftFiles } from '../../workers/load/gather.ts';
@@ -25,10 +26,15 @@ interface Resolved {
   readonly folder?: string;
 }
 
-async function download(url: string): Promise<Resolved> {
-  const response = await fetch(url);
-  if (!response.ok || !response.body) throw new Error(whyRefused(url, response.status));
-  return { name: fileNameIn(url), location: await spool(response.body) };
+function whyUnanswered(url: string, error: Error): string {
+  const { code, message } = (error.cause ?? error) as NodeJS.ErrnoException;
+  return `${new URL(url).host} cannot be reached (${code ?? message}). Check the address and the connection.`;
+}
+
+async function fileAt(url: string): Promise<Resolved> {
+  const download = new Download(url);
+  const response = await download.response(whyUnanswered);
+  return { name: fileNameIn(url), location: await spool(download.chunksOf(response)) };
 }
 
 function isFile(path: string): Promise<boolean> {
@@ -75,7 +81,7 @@ async function companionsOf(path: string): Promise<string[]> {
 async function filesFor(input: string, named: ReadonlySet<string>): Promise<Resolved[]> {
   if (/^https?:\/\//i.test(input)) {
     const linked = capturesInLink(new URL(input));
-    return Promise.all((linked.length > 0 ? linked : [input]).map(download));
+    return Promise.all((linked.length > 0 ? linked : [input]).map(fileAt));
   }
   const kind = await stat(input);
   if (kind.isDirectory()) {
@@ -94,10 +100,10 @@ async function filesFor(input: string, named: ReadonlySet<string>): Promise<Reso
 }
 
 function causeOf(error: unknown): string {
-  const { code, cause } = error as NodeJS.ErrnoException;
+  const { code } = error as NodeJS.ErrnoException;
   if (code === 'ENOENT') return 'There is no such file or folder. Check the path.';
   if (code === 'EACCES') return 'You may not read it. Check its permissions.';
-  return cause ? `It could not be fetched (${messageOf(cause)}). Check the address.` : messageOf(error);
+  return messageOf(error);
 }
 
 /** Names files by their paths below what the inputs have in common, as `CaptureFile` describes. */

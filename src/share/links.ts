@@ -5,8 +5,9 @@ export function apiUrl(site: string | URL, path: string): string {
   return new URL(`api/${path}`, site).href;
 }
 
+/** A link that was copied out of a sentence may bring punctuation with it, which no id holds. */
 export function shareUrl(site: string | URL, id: string): string {
-  return apiUrl(site, `shares/${encodeURIComponent(id)}`);
+  return apiUrl(site, `shares/${id.split(/[^\w-]/, 1)[0]}`);
 }
 
 export function shareLink(site: string | URL, id: string, view = ''): string {

@@ -58,7 +58,7 @@ test('a URL is an input', async () => {
   ];
   viewer.stop();
   expect(JSON.parse(found.stdout).counts.ranges).toBe(2);
-  expect(missing).toMatchObject({ status: 1, stderr: expect.stringContaining('answered 404') });
+  expect(missing).toMatchObject({ status: 1, stderr: expect.stringContaining('HTTP 404') });
 });
 
 test('a file large enough for helper threads is read whole', async () => {

@@ -1,41 +1,44 @@
+import { Download } from '../bytes/download.ts';
+import type { Chunks } from '../bytes/source.ts';
 import { hasMark } from '../bytes/text.ts';
-import { fileNameIn, whyRefused } from '../bytes/url.ts';
+import { fileNameIn } from '../bytes/url.ts';
 import type { CaptureFile } from '../load.ts';
-import { Refusal } from '../refusal.ts';
+import { messageOf, Refusal } from '../refusal.ts';
 import { SAVED_MARK } from '../saved/mark.ts';
-import { type BrowserLocation, versionOf } from './sources.ts';
+import { versionOf } from './remote-source.ts';
+import type { BrowserLocation } from './sources.ts';
+import { blobOf } from './streams.ts';
+import { whyUnanswered } from './unanswered.ts';
 
 /** Below these sizes one download is quicker than reading in parts. A saved capture can be shown from parts. */
 const READ_IN_PLACE_BYTES = 32 << 20;
 const PREVIEW_BYTES = 2 << 20;
 
 async function locate(url: string, onProgress: (fraction: number) => void): Promise<BrowserLocation> {
-  const response = await fetch(url, { cache: 'no-cache' });
-  if (!response.ok || !response.body) throw new Refusal(whyRefused(url, response.status));
+  const download = new Download(url);
+  const response = await download.response(whyUnanswered, { cache: 'no-cache' });
   const header = (name: string) => response.headers.get(name);
   const size = Number(header('content-length'));
-  const [peeked, body] = response.body.tee();
-  const peeker = peeked.getReader();
-  const start = (await peeker.read()).value?.slice(0, SAVED_MARK.length) ?? new Uint8Array();
+  const reader = response.body!.getReader();
+  const nextChunk = async () => (await download.arrived(reader.read())).value;
+  const first = await nextChunk();
+  const start = first?.slice(0, SAVED_MARK.length) ?? new Uint8Array();
   const isSaved = hasMark(start, SAVED_MARK);
-  // One branch's cancelling settles only with the other's.
-  void peeker.cancel();
   if (
     size > (isSaved ? PREVIEW_BYTES : READ_IN_PLACE_BYTES) &&
     header('accept-ranges') === 'bytes' &&
     !header('content-encoding')
   ) {
-    await body.cancel();
+    download.cancel();
     return { url: response.url, size, version: versionOf(header), start };
   }
-  let received = 0;
-  const counted = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, next) {
+  async function* counted(): Chunks {
+    for (let chunk = first, received = 0; chunk; chunk = await nextChunk()) {
       if (size > 0) onProgress(Math.min((received += chunk.length) / size, 1));
-      next.enqueue(chunk);
-    },
-  });
-  return new Response(body.pipeThrough(counted)).blob();
+      yield chunk;
+    }
+  }
+  return blobOf(counted(), 'The browser has no room to hold it. Download the file, then drop it here.');
 }
 
 export async function fileAt(
@@ -48,10 +51,6 @@ export async function fileAt(
   try {
     return { name, location: await locate(url, onProgress) };
   } catch (error) {
-    // A browser does not tell a page which of these it was.
-    const unreachable = `${new URL(url).host} cannot be reached, or does not let other sites read it (CORS). Download the file, then drop it here.`;
-    throw new Refusal(`Cannot open ${name}. ${error instanceof Refusal ? error.message : unreachable}`, {
-      cause: error,
-    });
+    throw new Refusal(`Cannot open ${name}. ${messageOf(error)}`, { cause: error });
   }
 }
