@@ -6,6 +6,7 @@ import { expect } from '@playwright/test';
 import { writeCompact } from '../../bench/traces/compact.ts';
 import { run, startViewer } from '../support/cli.js';
 import { CORPUS, HAS_CORPUS, NO_CORPUS } from '../support/corpus.js';
+import { endlessGzip } from '../support/hostile.js';
 import { globalId, makeExport, makeReport } from '../support/nsight.js';
 import { X } from '../support/open.js';
 import { test } from '../support/page.js';
@@ -76,6 +77,11 @@ test('a failed load names the cause and leaves the open capture working, though 
   await expect(app.fact('batch')).toHaveText('64');
   await page.getByRole('button', { name: 'Dismiss' }).click();
   await app.settled();
+});
+
+test('a string without end is refused for what it is', async ({ app, page }) => {
+  await app.open(endlessGzip('{"traceEvents":[{"ph":"X","name":"', 'a'), 'error');
+  await expect(page.getByRole('alert')).toContainText('runs on for more than 128 MiB');
 });
 
 test('large files read the same from the picker, from the command line and in stats', async ({

@@ -2,10 +2,12 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { checkSwelling } from '../../workers/bytes/swelling.ts';
+import { atp, section } from '../support/amd.js';
 import { zip } from '../support/archives.js';
 import {
   databaseOfOnePage,
   ENDLESS,
+  endlessGzip,
   gzipBomb,
   HUGE_LENGTHS,
   perfettoBomb,
@@ -14,7 +16,7 @@ import {
   zstdBomb,
 } from '../support/hostile.js';
 import { makeExport } from '../support/nsight.js';
-import { noticesOf, open, rangesOf } from '../support/open.js';
+import { noticesOf, open, rangesOf, X } from '../support/open.js';
 import { SAMPLES, TEXTS } from '../support/samples.js';
 import { refusalOf } from '../support/sound.js';
 
@@ -38,6 +40,37 @@ describe('bombs', () => {
   test('a capture may grow by hundreds, up to 64 GiB', () => {
     expect(() => checkSwelling(20e6, 14e9)).not.toThrow();
     expect(() => checkSwelling(1e9, 69e9)).toThrow(/64 GiB/);
+  });
+});
+
+describe('a token or record without end', () => {
+  const EVENT = JSON.stringify(X('a', 0, 1));
+
+  test.each([
+    ["an event's name", `${LIST}{"ph":"X","name":"`, 'a'],
+    ['an argument after whole events', `${LIST}${`${EVENT},`.repeat(200)}{"ph":"X","args":{"a":"`, '\\"'],
+    ['a number', `${LIST}{"ph":"X","ts":`, '1'],
+    ['a list of numbers', `${LIST}{"ph":"X","args":{"a":[`, '1,'],
+    ['a key outside the events', '{"', 'a'],
+    ['a bare word', LIST, 'a'],
+    ['a name in an event stream', '{"ev":"rangescope","version":1}\n{"ev":"mark","t":1,"name":"', 'a'],
+    ['a record of a log', 'NVPERF|INF|main || ', `${'a'.repeat(255)}\n`],
+  ])('%s is refused', async (_, start, filler) => {
+    expect(await refusalOf(endlessGzip(start, filler))).toMatch(/runs on for more than 128 MiB/);
+  });
+
+  test.each([
+    ['a CSV', TEXTS.metrics],
+    ['a log', 'NVPERF|INF|main || '],
+    ['an AMD trace', atp(section('ocl Timestamp Output', {}))],
+  ])('a line of %s is refused', async (_, start) => {
+    expect(await refusalOf(endlessGzip(start, 'a'))).toMatch(/line of more than 16 million/);
+  });
+
+  test('shorter values are skipped, however many there are', async () => {
+    const long = `{"ph":"X","name":"${'a'.repeat(70 << 20)}"}`;
+    const trace = await open(`${LIST}${[EVENT, long, EVENT, long, EVENT].join()}]}`);
+    expect([rangesOf(trace).length, noticesOf(trace)]).toEqual([3, { 'broken-event': 2 }]);
   });
 });
 

@@ -16,6 +16,11 @@ export function gzipBomb(start, filler, gibibytes = 4) {
   return bytes(gzipSync(start), repeated(gzipSync(Buffer.alloc(8 << 20, filler)), gibibytes * 128));
 }
 
+/** 1.5 GiB of the filler, packed too loosely to count as a bomb. */
+export function endlessGzip(start, filler) {
+  return bytes(gzipSync(start), repeated(gzipSync(Buffer.alloc(8 << 20, filler), { level: 1 }), 192));
+}
+
 export function zstdBomb(start, filler, gibibytes = 4) {
   const run = zstdBlock(filler, { repeats: 128 << 10 });
   return bytes(ZSTD_START, zstdBlock(start), repeated(run, gibibytes * 8192));

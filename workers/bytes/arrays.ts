@@ -21,9 +21,13 @@ export function joined<T extends NumberArray>(
   return whole;
 }
 
-/** Gives a buffer's memory back now, not at the next collection. Node 20 lacks `transfer`. */
+const { port1: nowhere } = new MessageChannel();
+nowhere.close();
+
+/** Gives a buffer's memory back now, not at the next collection. Node 20 lacks `transfer`, but frees what is sent to a closed port. */
 export function release(buffer: ArrayBufferLike): void {
-  (buffer as Partial<ArrayBuffer>).transfer?.(0);
+  if ('transfer' in buffer) buffer.transfer(0);
+  else nowhere.postMessage(buffer, [buffer]);
 }
 
 /** Chromium keeps hold of a buffer that came in a message, so `release` would not free it. This moves it, with no copy. */

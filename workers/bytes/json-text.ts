@@ -102,6 +102,16 @@ export class JsonText {
     return at;
   }
 
+  /** The next opening brace or unescaped quote, or the end. */
+  nextOpening(at: number): number {
+    const { bytes, end } = this;
+    for (; at < end; at++) {
+      const byte = bytes[at];
+      if (byte === OPEN_OBJECT || (byte === QUOTE && bytes[at - 1] !== BACKSLASH)) break;
+    }
+    return at;
+  }
+
   /** The last byte before `at` that is not white space, or 0. */
   byteBefore(at: number): number {
     while (at > 0) if (SPACES[this.bytes[--at]] === 0) return this.bytes[at];

@@ -18,10 +18,8 @@ import { CUT_SHORT, type Notices } from '../../trace/notices.ts';
 import type { JsonDialect } from './dialect.ts';
 import { BROKEN_EVENT, noteDamage, UNREADABLE_TEXT, unreadMember } from './notices.ts';
 import { RecordScanner } from './record.ts';
-import type { TextWindow } from './window.ts';
+import { MAX_VALUE_BYTES, type TextWindow } from './window.ts';
 
-/** A record or top-level value longer than this is skipped as broken. */
-const MAX_VALUE_BYTES = 64 << 20;
 /** An event that nests too deep is skipped, but this many levels with no event among them end the reading. */
 const MAX_SKIPPED_LEVELS = 100_000;
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
@@ -54,7 +52,8 @@ function checkLevels(count: number): void {
 /** In broken text, where there is no telling which brackets are within strings. */
 function deepestIn(bytes: Uint8Array): number {
   let [depth, deepest] = [0, 0];
-  for (const byte of bytes) {
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at];
     if (byte === OPEN_OBJECT || byte === OPEN_LIST) deepest = Math.max(deepest, ++depth);
     else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) depth--;
   }
@@ -144,7 +143,7 @@ export class Walker {
   private deliver(sink: { accept(): void }, end: number): number {
     const { record } = this;
     if (record.has(this.dialect.markerField)) {
-      this.report.sawRecord = true;
+      this.report.sawRecord = this.window.holdsEvent = true;
       this.skippedLevels = 0;
       if ((record.flags & DAMAGE) !== 0) noteDamage(this.notices, record.flags);
       sink.accept();
@@ -217,10 +216,11 @@ export class Walker {
   private recover(at: number, sink?: { accept(): void }): number {
     const { text, record, report, window } = this;
     if (this.mayGetMore(at)) return NEEDS_MORE;
+    const isTooLong = text.starved && !window.isFinal;
     const ranOut = text.starved && window.isFinal;
     const next = this.nextLandmark(at + 1);
     if (this.mayGetMore(at)) return NEEDS_MORE;
-    if (sink) {
+    if (sink && !isTooLong) {
       text.allowsStrayQuotes = true;
       const end = record.scan(at);
       const isRepaired = end !== FAILED && end <= next;
@@ -252,12 +252,14 @@ export class Walker {
     const { text, record, dialect } = this;
     const { bytes } = text;
     const { isFinal } = this.window;
-    for (let at = from; at < text.end; at++) {
+    for (let at = text.nextOpening(from); at < text.end; at = text.nextOpening(at + 1)) {
       text.starved = false;
       if (bytes[at] === QUOTE) {
-        text.starved = !isFinal && this.landmarks.some((key) => at + key.length > text.end);
-        if (text.starved || this.landmarks.some((key) => hasMark(bytes, key, at))) return at;
-      } else if (bytes[at] === OPEN_OBJECT && text.byteBefore(at) !== COLON) {
+        for (const key of this.landmarks) {
+          text.starved = !isFinal && at + key.length > text.end;
+          if (text.starved || hasMark(bytes, key, at)) return at;
+        }
+      } else if (text.byteBefore(at) !== COLON) {
         text.tooDeepAt = 0;
         const isWhole = record.scan(at) !== FAILED;
         if (text.starved && !isFinal) return at;

@@ -1,5 +1,6 @@
 // `NVPERF|SEVERITY|[DATE|][TIME|]FUNCTION || MESSAGE`. The logger ends no line, so a record runs to the next.
 import { forEachLine } from '../../bytes/lines.ts';
+import { checkRunaway } from '../../bytes/runaway.ts';
 import { cached } from '../../cached.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import { CUT_SHORT, type NoticeText } from '../../trace/notices.ts';
@@ -32,6 +33,7 @@ class LogReader {
   private readonly styles = new Map<string, StyleId>();
   private severity?: Severity;
   private text = '';
+  private droppedCharacters = 0;
 
   constructor(private readonly builder: TraceBuilder) {
     const { tracks } = builder;
@@ -53,6 +55,7 @@ class LogReader {
       this.endRecord();
       this.severity = SEVERITY[pieces[i]] ?? 'info';
       this.text = pieces[i + 1];
+      this.droppedCharacters = 0;
     }
   }
 
@@ -78,6 +81,7 @@ class LogReader {
 
   private append(text: string): void {
     if (this.text.length <= MAX_RECORD_CHARACTERS) this.text += text;
+    else checkRunaway((this.droppedCharacters += text.length));
   }
 }
 
