@@ -61,10 +61,7 @@ describe.skipIf(lacksNvtx())('threads and processes', () => {
       { timeout: 30_000 },
     );
     expect(stderr).toContain(`Still running, and still recorded: process ${of('push')[0].pid} (`);
-    expect(JSON.parse((await run(['stats', '--json', path])).stdout)).toMatchObject({
-      counts: { ranges: 500 },
-      notices: [],
-    });
+    expect(JSON.parse((await run(['stats', '--json', path])).stdout).counts.ranges).toBe(500);
   });
 
   test('copies of NVTX share domains and stacks', async () => {

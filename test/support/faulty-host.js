@@ -58,5 +58,6 @@ export const CAUSES = [
   ['404', 'has no such file (HTTP 404). Check the address.'],
   ['500', 'The server failed (HTTP 500). Try again later'],
   ['run.json.', 'The address ends in "."'],
+  [`api/shares/${'0'.repeat(42)}`, 'No share server answers'],
   ['silent', 'did not answer in 20 seconds'],
 ];

@@ -1,7 +1,7 @@
 // Reads a large file on a server in parts.
 import { BROKE_OFF, Download } from '../bytes/download.ts';
 import { type ByteSource, type Chunks, sourceOver } from '../bytes/source.ts';
-import { whyRefused } from '../bytes/url.ts';
+import { CHANGED, whyRefused } from '../bytes/url.ts';
 import { Refusal } from '../refusal.ts';
 import { throttled } from './progress.ts';
 import { chunksOf, inStages } from './streams.ts';
@@ -24,10 +24,8 @@ export function versionOf(header: Header): string {
   return `${header('etag')} ${header('last-modified')}`;
 }
 
-function checkPart({ url, version }: RemoteFile, status: number, header: Header): void {
-  if (status >= 400 && status !== 416) throw new Refusal(whyRefused(url, status));
-  if (status !== 206 || versionOf(header) !== version)
-    throw new Refusal('It changed on the server while it was being read. Open it again.');
+function checkPart({ version }: RemoteFile, status: number, header: Header): void {
+  if (status !== 206 || versionOf(header) !== version) throw new Refusal(CHANGED);
 }
 
 const rangeOf = (start: number, end: number) => `bytes=${start}-${end - 1}`;
@@ -43,8 +41,9 @@ function readPart(file: RemoteFile, offset: number, length: number): Uint8Array 
   } catch (cause) {
     throw new Refusal(BROKE_OFF, { cause });
   }
-  checkPart(file, request.status, (name) => request.getResponseHeader(name));
   const bytes = new Uint8Array(request.response as ArrayBuffer);
+  if (request.status >= 400) throw new Refusal(whyRefused(file.url, request.status, bytes));
+  checkPart(file, request.status, (name) => request.getResponseHeader(name));
   if (bytes.length < length) throw new Refusal(BROKE_OFF);
   return bytes;
 }

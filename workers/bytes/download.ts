@@ -1,11 +1,12 @@
 // One request for a capture. It gives up on a silent server, and each way of failing is refused with its own cause.
 import { Refusal } from '../refusal.ts';
-import type { Chunks } from './source.ts';
+import { type Chunks, firstBytes } from './source.ts';
 import { whyRefused } from './url.ts';
 
 const ANSWER_SECONDS = 20;
 /** Longer, since giving up throws away what has come. */
 const STALL_SECONDS = 60;
+const REFUSAL_BYTES = 32;
 
 export const BROKE_OFF = 'The download broke off before its end. Check the connection, then try again.';
 
@@ -28,8 +29,9 @@ export class Download {
       (error) => whyUnanswered(url, error),
     );
     if (response.ok && response.body) return response;
+    const body = await firstBytes(this.chunksOf(response), REFUSAL_BYTES).catch(() => new Uint8Array());
     this.cancel();
-    throw new Refusal(whyRefused(url, response.status));
+    throw new Refusal(whyRefused(url, response.status, body));
   }
 
   /** Awaits one read of the body. */

@@ -1,7 +1,13 @@
+import { hasMark } from './text.ts';
+
 const SHARE_PATH = /\/api\/shares\/([^/]*)$/;
 /** As `src/server/layout.ts` makes them. */
 const SHARE_ID = /^[0-9a-f]{42}$/;
+/** How the share server's own 404 starts. A proxy's or a static host's says nothing about a share. */
+const NO_SUCH_SHARE = 'There is no such share';
 const SENTENCE_PUNCTUATION = /[.,;:!)\]']$/;
+
+export const CHANGED = 'It changed on the server while it was being read. Open it again.';
 
 /** What to call the file at an address: the last step of its path. */
 export function fileNameIn(url: string): string {
@@ -11,10 +17,11 @@ export function fileNameIn(url: string): string {
   return new URLSearchParams(`=${step.replaceAll('+', '%2B').replaceAll('&', '%26')}`).get('')!;
 }
 
-function whyShareIsMissing(id: string): string {
-  return SHARE_ID.test(id)
+function whyShareIsMissing(id: string, body: Uint8Array): string {
+  if (!SHARE_ID.test(id)) return 'The link is incomplete or was altered. Copy the whole of it again.';
+  return hasMark(body, NO_SUCH_SHARE)
     ? 'That share has expired or was deleted. Ask its sender for a new link.'
-    : 'The link is incomplete or was altered. Copy the whole of it again.';
+    : 'No share server answers at that address (HTTP 404). Check the link, or tell whoever runs the server.';
 }
 
 function causeAndRemedy(status: number): [cause: string, remedy: string] {
@@ -31,11 +38,13 @@ function causeAndRemedy(status: number): [cause: string, remedy: string] {
   return ['The server did not send the file', 'Check the address.'];
 }
 
-/** What to tell the user of an HTTP status. */
-export function whyRefused(url: string, status: number): string {
+/** What to tell the user of an HTTP status. The start of the body is enough. */
+export function whyRefused(url: string, status: number, body: Uint8Array): string {
+  // Only a part that the file no longer has is answered so.
+  if (status === 416) return CHANGED;
   const stray = SENTENCE_PUNCTUATION.exec(url)?.[0];
   const shareId = SHARE_PATH.exec(url)?.[1];
-  if (status === 404 && shareId !== undefined && !stray) return whyShareIsMissing(shareId);
+  if (status === 404 && shareId !== undefined && !stray) return whyShareIsMissing(shareId, body);
   const [cause, remedy] = causeAndRemedy(status);
   // A stray character gets a 403 from a store that checks a signature, and a 404 from the rest.
   return stray && (status === 403 || status === 404)
