@@ -19,10 +19,8 @@ import { repairDecimalCommas } from './decimal-commas.ts';
 import type { JsonDialect } from './dialect.ts';
 import { BROKEN_EVENT, DECIMAL_COMMA, noteDamage, UNREADABLE_TEXT, unreadMember } from './notices.ts';
 import { RecordScanner } from './record.ts';
-import type { TextWindow } from './window.ts';
+import { MAX_VALUE_BYTES, type TextWindow } from './window.ts';
 
-/** A record or top-level value longer than this is skipped as broken. */
-const MAX_VALUE_BYTES = 64 << 20;
 /** An event that nests too deep is skipped, but this many levels with no event among them end the reading. */
 const MAX_SKIPPED_LEVELS = 100_000;
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
@@ -55,7 +53,8 @@ function checkLevels(count: number): void {
 /** In broken text, where there is no telling which brackets are within strings. */
 function deepestIn(bytes: Uint8Array): number {
   let [depth, deepest] = [0, 0];
-  for (const byte of bytes) {
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at];
     if (byte === OPEN_OBJECT || byte === OPEN_LIST) deepest = Math.max(deepest, ++depth);
     else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) depth--;
   }
@@ -153,7 +152,7 @@ export class Walker {
   private deliver(sink: { accept(): void }, end: number): number {
     const { record } = this;
     if (record.has(this.dialect.markerField)) {
-      this.report.sawRecord = true;
+      this.report.sawRecord = this.window.holdsEvent = true;
       this.skippedLevels = 0;
       if ((record.flags & DAMAGE) !== 0) noteDamage(this.notices, record.flags);
       sink.accept();
@@ -229,10 +228,11 @@ export class Walker {
   private recover(at: number, sink?: { accept(): void }): number {
     const { text, report, window } = this;
     if (this.mayGetMore(at)) return NEEDS_MORE;
+    const isTooLong = text.starved && !window.isFinal;
     const ranOut = text.starved && window.isFinal;
     const next = this.nextLandmark(at + 1);
     if (this.mayGetMore(at)) return NEEDS_MORE;
-    const end = sink ? this.repair(at, next, sink) : FAILED;
+    const end = sink && !isTooLong ? this.repair(at, next, sink) : FAILED;
     if (end !== FAILED) return end;
     if (!report.sawRecord && next === text.end) checkLevels(deepestIn(text.bytes.subarray(at, next)));
     report.endedInDamage = next === text.end && window.isFinal;
@@ -280,12 +280,14 @@ export class Walker {
     const { text, record, dialect } = this;
     const { bytes } = text;
     const { isFinal } = this.window;
-    for (let at = from; at < text.end; at++) {
+    for (let at = text.nextOpening(from); at < text.end; at = text.nextOpening(at + 1)) {
       text.starved = false;
       if (bytes[at] === QUOTE) {
-        text.starved = !isFinal && this.landmarks.some((key) => at + key.length > text.end);
-        if (text.starved || this.landmarks.some((key) => hasMark(bytes, key, at))) return at;
-      } else if (bytes[at] === OPEN_OBJECT && (text.byteBefore(at) !== COLON || this.startsHeader(at))) {
+        for (const key of this.landmarks) {
+          text.starved = !isFinal && at + key.length > text.end;
+          if (text.starved || hasMark(bytes, key, at)) return at;
+        }
+      } else if (text.byteBefore(at) !== COLON || this.startsHeader(at)) {
         text.tooDeepAt = 0;
         const isWhole = record.scan(at) !== FAILED;
         if (text.starved && !isFinal) return at;
