@@ -20,8 +20,8 @@ export function helperApi<Location>(open: (location: Location) => ByteSource): H
     },
 
     async readCapture(capture, onProgress) {
-      const { name, builder } = combinable(capture.name, await readCapture(capture, open, onProgress));
-      const file = { name, ...settled(builder) };
+      const { builder, ...named } = combinable(capture.name, await readCapture(capture, open, onProgress));
+      const file = { ...named, ...settled(builder) };
       return transfer(file, buffersOf(file.part));
     },
 

@@ -5,6 +5,8 @@ import { memorySource } from '../../workers/bytes/source.ts';
 import { demoTrace } from '../../workers/demo/index.ts';
 import { save } from '../../workers/export/save.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
+import { shifted } from '../../workers/query/ranks/files.ts';
+import { fingerprintsOf } from '../../workers/saved/fingerprint.ts';
 import { NumberReader, NumberWriter } from '../../workers/saved/numbers.ts';
 import { previewOf } from '../../workers/saved/preview.ts';
 import { stableKey } from '../../workers/trace/stable-key.ts';
@@ -20,7 +22,7 @@ import {
   seriesOf,
   X,
 } from '../support/open.js';
-import { savedBytes } from '../support/saved.js';
+import { everythingIn, savedBytes } from '../support/saved.js';
 import { statsOf } from '../support/stats.js';
 
 const fixture = (name) => readFileSync(new URL(`../fixtures/${name}`, import.meta.url));
@@ -157,6 +159,72 @@ describe('trimming', () => {
     const trace = await reopened(whole, { tracks: [byName(whole).kernel.track], withoutArgs: true });
     expect(rangesOf(trace).map(({ path, args }) => [path, args])).toEqual([['GPU 0 > Stream 1', {}]]);
     expect(arrowsOf(trace)).toEqual([]);
+  });
+});
+
+describe('a view and its marks', () => {
+  const mark = (startNs, note) => ({ startNs, endNs: startNs + 5, name: 'slow', note });
+  const view = {
+    link: 'v=1&t=0_9&q=%2Fhome%2Falice%2Fx.py',
+    marks: [mark(0, 'early'), mark(500, 'in /home/alice/x.py')],
+  };
+  const withView = async () => reopened(await open([X('a', 7, 1)]), { view });
+
+  test('come back, and stay in a copy', async () => {
+    const trace = await withView();
+    expect(trace.view).toMatchObject(view);
+    expect((await reopened(trace)).view).toEqual(trace.view);
+  });
+
+  test('are scrubbed and cut to the kept time, whether given or already there', async () => {
+    const options = { scrub: {}, span: { startNs: 400, endNs: 600 } };
+    for (const bytes of [
+      await savedBytes(await withView(), options),
+      await savedBytes(await open([X('a', 7, 1)]), { ...options, view }),
+    ]) {
+      expect(everythingIn(bytes)).not.toMatch(/alice|early/);
+      expect((await open(bytes)).view.marks).toEqual([mark(500, expect.stringContaining('x.py'))]);
+    }
+  });
+
+  test('move with their file when it is opened beside another, and when it is shifted', async () => {
+    const trace = await openAll([[X('other', 2, 1)], await savedBytes(await withView())]);
+    const { file } = fingerprintsOf(trace)[1];
+    expect(trace.view.marks[0]).toEqual({ ...mark(byName(trace).a.startNs, 'early'), file });
+    const moved = await reopened(shifted(trace, { [file]: 300 }));
+    expect(moved.view.marks[0]).toEqual({ ...mark(byName(moved).a.startNs, 'early'), file });
+  });
+
+  test('a mark that ends before it starts is damage', async () => {
+    const marks = [{ ...mark(9, ''), endNs: 1 }];
+    await expect(reopened(await open(many(1)), { view: { link: '', marks } })).rejects.toThrow(/damaged/);
+  });
+});
+
+describe('a fingerprint', () => {
+  const fingerprintsIn = (trace) => fingerprintsOf(trace).map(({ fingerprint }) => fingerprint);
+
+  test('is fixed, since marks are stored under it', async () => {
+    expect(fingerprintsIn(await open(fixture('saved/version-1.rscope')))).toEqual([
+      '~ro2p4fv6c1',
+      '~12iasbablsr',
+    ]);
+  });
+
+  test('is the same in a plain copy and beside other files, and another the second time', async () => {
+    const trace = await demoTrace();
+    const copy = await savedBytes(trace);
+    const [, first, second] = fingerprintsIn(await openAll([many(3), copy, copy]));
+    expect([first, ...fingerprintsIn(await open(copy))]).toEqual([first, first]);
+    expect(fingerprintsIn(trace)).toEqual([first]);
+    expect(second).not.toBe(first);
+  });
+
+  test('differs with a name, a duration or a count, and in a scrubbed copy', async () => {
+    const runs = [[X('a', 0, 1)], [X('b', 0, 1)], [X('a', 0, 2)], [X('a', 0, 1), X('a', 1, 0)]];
+    const traces = await Promise.all(runs.map((run) => open(run)));
+    traces.push(await reopened(traces[0], { scrub: {} }));
+    expect(new Set(traces.flatMap(fingerprintsIn)).size).toBe(5);
   });
 });
 

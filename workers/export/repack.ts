@@ -1,7 +1,8 @@
 // Readies a trace for writing: trims it, scrubs it, and drops all text that no event still uses.
 import { decodeText } from '../bytes/text.ts';
 import { Labels } from '../trace/labels.ts';
-import type { Notice, Style, TimeSpan, Trace, Track, TrackId } from '../trace/types.ts';
+import type { Notice, SavedView, Style, TimeSpan, Trace, Track, TrackId } from '../trace/types.ts';
+import { keptView } from './kept-view.ts';
 import { ArgsRepacker } from './repack-args.ts';
 import { type Identity, Scrubber } from './scrubber.ts';
 import { subsetOf } from './subset.ts';
@@ -14,6 +15,7 @@ const TRIMMED: Notice = {
 
 export interface SaveOptions {
   readonly title?: string;
+  readonly view?: SavedView;
   /** Keep only what overlaps this time, and only these tracks. */
   readonly span?: TimeSpan;
   readonly tracks?: readonly TrackId[];
@@ -118,6 +120,7 @@ export function repack(whole: Trace, options: SaveOptions): Repacked {
       tracks,
       notices,
       metrics,
+      view: keptView(whole, { ...options, scrub: scrubber && scrub }),
       ranges: { ...trace.ranges, label },
     },
     args: new ArgsRepacker(

@@ -68,5 +68,7 @@ export async function readCapture<Location>(
 
 /** What was read, in the form in which it can join other files. */
 export function combinable(name: string, read: TraceBuilder | Trace) {
-  return read instanceof TraceBuilder ? { name, builder: read } : { name: read.title, builder: replay(read) };
+  return read instanceof TraceBuilder
+    ? { name, builder: read }
+    : { name: read.title, view: read.view, builder: replay(read) };
 }

@@ -1,6 +1,7 @@
+import { type FileFingerprint, fingerprintsOf } from '../saved/fingerprint.ts';
 import { stableKey } from '../trace/stable-key.ts';
 import { ALL_TIME, overlapOf } from '../trace/spans.ts';
-import type { Notice, TimeSpan, Trace, Track } from '../trace/types.ts';
+import type { Notice, SavedView, TimeSpan, Trace, Track } from '../trace/types.ts';
 import { type Counts, countsOf } from './counts.ts';
 import { gpuWorkOf } from './gpu/work.ts';
 import { sharesClock } from './ranks/alignment.ts';
@@ -40,6 +41,8 @@ export interface CaptureSummary {
   readonly hasRanks: boolean;
   readonly sharesClock: boolean;
   readonly notices: readonly Notice[];
+  readonly savedView?: SavedView;
+  readonly fingerprints: readonly FileFingerprint[];
 }
 
 /** The program's own work, without the start-up and shutdown in which only the profiler and the OS show. */
@@ -98,5 +101,7 @@ export function summaryOf(trace: Trace, projected = trace): CaptureSummary {
     hasRanks: hasRanks(trace),
     sharesClock: sharesClock(trace),
     notices,
+    savedView: trace.view,
+    fingerprints: fingerprintsOf(trace),
   };
 }

@@ -64,7 +64,7 @@ export async function readFront(take: Take): Promise<Front> {
 
 /** The parts of a trace that the front holds. */
 export function partsOf({ head, labels }: Front): Omit<TraceParts, 'ranges' | 'samples' | 'flows' | 'args'> {
-  const { title, tracks, notices, metrics = [], span, extent, originNs } = head;
+  const { title, tracks, notices, metrics = [], span, extent, originNs, view } = head;
   return {
     title,
     tracks,
@@ -73,6 +73,7 @@ export function partsOf({ head, labels }: Front): Omit<TraceParts, 'ranges' | 's
     metrics,
     span,
     extent,
+    view,
     originNs: originNs === undefined ? undefined : BigInt(originNs),
   };
 }

@@ -79,6 +79,11 @@ const metricTable = v.pipe(
   v.check(({ columns, rows }) => rows.every(({ values }) => values.length === columns.length)),
 );
 
+const mark = v.pipe(
+  v.object({ startNs: v.number(), endNs: v.number(), name: v.string(), note: v.string(), file: text }),
+  v.check(({ startNs, endNs }) => startNs <= endNs && Number.isFinite(endNs - startNs)),
+);
+
 const head = v.object({
   title: v.string(),
   originNs: v.optional(digits),
@@ -90,6 +95,7 @@ const head = v.object({
   styles: v.array(style),
   tracks: v.array(track),
   metrics: v.optional(v.array(metricTable)),
+  view: v.optional(v.object({ link: v.string(), marks: v.array(mark), id: text })),
   blocks: v.object({
     labels: block,
     overview: block,

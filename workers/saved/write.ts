@@ -121,7 +121,7 @@ export async function writeSaved(repacked: Repacked, onProgress?: (fraction: num
   const sizeOf = ({ packed, raw }: Block) => ({ packed, raw });
   const timed = (blocks: Block[], timeNs: Float64Array) =>
     blocks.map((block, i) => ({ ...sizeOf(block), firstNs: timeNs[i * BLOCK_ROWS] }));
-  const head: Omit<Head, 'metrics'> & Partial<Pick<Trace, 'metrics'>> = {
+  const head: Omit<Head, 'metrics' | 'view'> & Partial<Pick<Trace, 'metrics' | 'view'>> = {
     title: trace.title,
     originNs: trace.originNs?.toString(),
     span: trace.span,
@@ -132,6 +132,7 @@ export async function writeSaved(repacked: Repacked, onProgress?: (fraction: num
     styles: trace.labels.styles,
     tracks: trace.tracks.map((track) => savedTrack(trace, track)),
     metrics: trace.metrics.length > 0 ? trace.metrics : undefined,
+    view: trace.view,
     blocks: {
       labels: sizeOf(labels),
       overview: sizeOf(overview),

@@ -4,7 +4,8 @@ import type { NoticeText } from './notices.ts';
 import { Rows } from './rows.ts';
 import { settle, type Spans } from './settle.ts';
 import { hull, movedBy } from './spans.ts';
-import { NO_TRACK } from './types.ts';
+import { stableKey } from './stable-key.ts';
+import { type Mark, NO_TRACK, type SavedView } from './types.ts';
 
 const ALIGNED_BY_START: NoticeText = {
   code: 'aligned-by-start',
@@ -22,13 +23,20 @@ export interface Settled extends Spans {
   readonly byteSize: number;
 }
 
-export type ReadFile = { readonly name: string } & ({ readonly builder: TraceBuilder } | Settled);
+interface Named {
+  readonly name: string;
+  /** Of a saved capture. */
+  readonly view?: SavedView;
+}
 
-type SettledFile = Settled & { readonly name: string };
+export type ReadFile = Named & ({ readonly builder: TraceBuilder } | Settled);
+
+type SettledFile = Settled & Named;
 
 export interface Aligned extends Spans {
   readonly builder: TraceBuilder;
   readonly originNs: bigint | undefined;
+  readonly view?: SavedView;
 }
 
 export function settled(builder: TraceBuilder): Settled {
@@ -71,11 +79,30 @@ function placeFiles(files: readonly SettledFile[]) {
   return { shifts, origins, clocks };
 }
 
+/** The files' marks come along. The rest of a file's view holds only for that file alone. */
+function combinedView(
+  files: readonly SettledFile[],
+  shifts: Map<SettledFile, number>,
+): SavedView | undefined {
+  const marks = files.flatMap((file, position) =>
+    (file.view?.marks ?? []).map((mark): Mark => ({
+      ...mark,
+      ...movedBy(mark, shifts.get(file) ?? 0),
+      file: stableKey(fileKey(position)),
+    })),
+  );
+  return marks.length > 0 ? { link: '', marks } : undefined;
+}
+
+function fileKey(position: number): string {
+  return `f${position}`;
+}
+
 function combine(files: readonly SettledFile[]): Aligned {
   const { shifts, origins, clocks } = placeFiles(files);
   const builder = new TraceBuilder();
   files.forEach((file, position) => {
-    const { name, part } = file;
+    const { name, view, part } = file;
     const rows = new Rows();
     rows.append(part.rows.flat());
     rows.shift(shifts.get(file) ?? 0);
@@ -87,8 +114,9 @@ function combine(files: readonly SettledFile[]): Aligned {
       name,
       order: [position],
       clock: clocks.get(file),
+      viewId: view?.id,
     } as const;
-    builder.absorb({ ...part, notices, metrics }, builder.tracks.child(NO_TRACK, `f${position}`, traits));
+    builder.absorb({ ...part, notices, metrics }, builder.tracks.child(NO_TRACK, fileKey(position), traits));
   });
   if (origins.length > 1) builder.notices.add(ALIGNED_BY_START);
   const hullOf = (which: keyof Spans) =>
@@ -98,6 +126,7 @@ function combine(files: readonly SettledFile[]): Aligned {
     originNs: origins.length === 1 ? origins[0] : undefined,
     span: hullOf('span'),
     extent: hullOf('extent'),
+    view: combinedView(files, shifts),
   };
 }
 
@@ -115,7 +144,9 @@ function alone(builder: TraceBuilder, { span, extent }: Spans, clock: Clock): Al
 export function align(files: readonly ReadFile[]): Aligned {
   if (files.length > 1)
     return combine(
-      files.map((file) => ('builder' in file ? { name: file.name, ...settled(file.builder) } : file)),
+      files.map((file) =>
+        'builder' in file ? { name: file.name, view: file.view, ...settled(file.builder) } : file,
+      ),
     );
   const [file] = files;
   if ('builder' in file) return alone(file.builder, settle(file.builder), file.builder.clock);

@@ -83,7 +83,7 @@ function titleOf(files: readonly ReadFile[]): string {
 
 /** Turns what importers read into one trace. The builders are used up. */
 export function buildTrace(files: readonly ReadFile[], title = titleOf(files)): Trace {
-  const { builder, span, extent, originNs } = align(files);
+  const { builder, span, extent, originNs, view } = align(files);
   const { shown, positionOf } = arrangeTracks(builder);
   const groupCount = shown.length + 1;
   const rangeRows = builder.ranges.takeGrouped(groupCount, positionOf);
@@ -107,5 +107,6 @@ export function buildTrace(files: readonly ReadFile[], title = titleOf(files)): 
     span,
     extent,
     originNs,
+    view,
   });
 }

@@ -142,6 +142,8 @@ export interface TrackSpec {
   /** Of a process or a device: its rank in a distributed job, and how many ranks that job has. */
   rank?: number;
   worldSize?: number;
+  /** Of a file that is a saved capture: the id of its view. */
+  readonly viewId?: string;
 }
 
 export interface Track extends Readonly<TrackSpec> {
@@ -189,6 +191,23 @@ export interface MetricTable {
   readonly rows: readonly { readonly path: string; readonly values: readonly (number | null)[] }[];
 }
 
+/** A time that the user has named. */
+export interface Mark extends TimeSpan {
+  readonly name: string;
+  readonly note: string;
+  /** In a capture of several files, the key of the one that it moves with. */
+  readonly file?: string;
+}
+
+/** How a saved capture opens. */
+export interface SavedView {
+  /** The text after a link's `#`, without its marks. */
+  readonly link: string;
+  readonly marks: readonly Mark[];
+  /** Tells this copy from its original, so that a scrubbed copy never shows the original's notes. */
+  readonly id?: string;
+}
+
 /** An open capture. Nothing in it changes. Times are nanoseconds from `originNs`. */
 export interface Trace {
   readonly title: string;
@@ -210,4 +229,5 @@ export interface Trace {
   readonly extent: TimeSpan;
   /** What the capture's clock read at time 0, when the capture says. */
   readonly originNs: bigint | undefined;
+  readonly view?: SavedView;
 }

@@ -61,5 +61,11 @@ export function shifted(trace: Trace, shifts: Shifts): Trace {
     tracks[own[0].id] = { ...own[0], shiftNs: shiftNs + byNs };
   }
   const span = hull(moves.map((file) => movedBy(file.span, file.byNs)));
-  return { ...trace, tracks, span, extent: hull([span, spanOfTracks(trace, tracks, ALL_TIME)]) };
+  const marks = trace.view?.marks.map((mark) => ({
+    ...mark,
+    ...movedBy(mark, moves.find(({ key }) => key === mark.file)?.byNs ?? 0),
+  }));
+  // A saved link would put the files back where they were.
+  const view = marks && { ...trace.view, link: '', marks };
+  return { ...trace, tracks, view, span, extent: hull([span, spanOfTracks(trace, tracks, ALL_TIME)]) };
 }

@@ -1,0 +1,32 @@
+// The view and marks that go into a saved capture.
+import { stableKey } from '../trace/stable-key.ts';
+import type { SavedView, TimeSpan, Trace } from '../trace/types.ts';
+
+/** The keys of a link that hold what the user typed, or a name from the capture. */
+const TEXT_KEYS = new Set(['q', 'filter', 'domain', 'frames', 'step', 'metric']);
+const NO_VIEW: SavedView = { link: '', marks: [] };
+
+interface Keeping {
+  /** It takes the place of the view that the capture was opened with. */
+  readonly view?: SavedView;
+  readonly span?: TimeSpan;
+  readonly scrub?: (text: string) => string;
+}
+
+/** Marks outside the kept time are left out. All text is scrubbed if the capture is. */
+export function keptView(trace: Trace, { view, span, scrub }: Keeping): SavedView | undefined {
+  if (!view && !span && !scrub) return trace.view;
+  const { link, marks } = view ?? trace.view ?? NO_VIEW;
+  const cleaned = (text: string) => scrub?.(text) ?? text;
+  const entries = Array.from(new URLSearchParams(link), ([key, value]) => [
+    key,
+    TEXT_KEYS.has(key) ? cleaned(value) : value,
+  ]);
+  const kept = {
+    link: new URLSearchParams(entries).toString(),
+    marks: marks
+      .filter(({ startNs, endNs }) => !span || (startNs <= span.endNs && endNs >= span.startNs))
+      .map((mark) => ({ ...mark, name: cleaned(mark.name), note: cleaned(mark.note) })),
+  };
+  return { ...kept, id: stableKey(JSON.stringify([trace.view?.id, kept])) };
+}

@@ -1,0 +1,59 @@
+// Recognises a capture by its events, whatever its file is called and whichever files are open beside it.
+import { greatest, sum } from 'd3';
+import { filesOf } from '../query/ranks/files.ts';
+import { spanOfTracks } from '../query/scope.ts';
+import { ALL_TIME } from '../trace/spans.ts';
+import { stableKey } from '../trace/stable-key.ts';
+import type { Trace, Track } from '../trace/types.ts';
+
+/** This many tell captures apart, and cost little however many there are. */
+const MAX_TRACKS = 256;
+
+export interface FileFingerprint {
+  /** The key of the file's track. A capture of one file has none. */
+  readonly file?: string;
+  /** Browsers store marks under it, so it must stay the same from release to release. */
+  readonly fingerprint: string;
+  /** Where one of its events lies on the ruler, which tells how far the file has moved between two openings. */
+  readonly anchorNs: number;
+}
+
+/** Only what does not depend on how the ranges were laid out in lanes. */
+function totalsOf({ durations, sampleValues }: Trace, { content, firstRow, rowCount }: Track): number[] {
+  const totals = (content === 'counter' ? sampleValues : durations).summarize(firstRow, firstRow + rowCount);
+  return [totals.sum, totals.max];
+}
+
+function longestName({ durations, labels, ranges }: Trace, { content, firstRow, rowCount }: Track): string {
+  if (content === 'counter') return '';
+  return labels.nameOf(ranges.label[durations.summarize(firstRow, firstRow + rowCount).maxAt]);
+}
+
+function fingerprintOf(trace: Trace, tracks: readonly Track[], viewId = trace.view?.id): FileFingerprint {
+  const recorded = tracks.filter(({ derived, rowCount }) => !derived && rowCount > 0);
+  const sampled = recorded.slice(0, MAX_TRACKS);
+  // A track's first event may be a stray at time zero, so its last is the one to go by.
+  const endOf = (track: Track) => spanOfTracks(trace, [track], ALL_TIME).endNs;
+  const busiest = greatest(sampled, ({ rowCount }) => rowCount);
+  const anchorNs = busiest ? endOf(busiest) : 0;
+  const facts = sampled.map((track) => [
+    longestName(trace, track),
+    // Single precision hides the rounding of a sum in another order.
+    [track.rowCount, endOf(track) - anchorNs, ...totalsOf(trace, track)].map(Math.fround),
+  ]);
+  const eventCount = sum(recorded, ({ rowCount }) => rowCount);
+  return { fingerprint: stableKey(JSON.stringify([viewId, eventCount, facts])), anchorNs };
+}
+
+/** One for each file. A file that is open twice has another the second time. */
+export function fingerprintsOf(trace: Trace): FileFingerprint[] {
+  const files = filesOf(trace);
+  if (files.length === 0) return [fingerprintOf(trace, trace.tracks)];
+  const counts = new Map<string, number>();
+  return files.map(({ key, tracks }) => {
+    const { fingerprint, anchorNs } = fingerprintOf(trace, tracks, tracks[0].viewId);
+    const earlier = counts.get(fingerprint) ?? 0;
+    counts.set(fingerprint, earlier + 1);
+    return { file: key, fingerprint: earlier ? `${fingerprint} ${earlier}` : fingerprint, anchorNs };
+  });
+}
