@@ -9,7 +9,7 @@ import { useApp } from './app/app-state.ts';
 import { RELOAD, reportUncaught } from './app/faults.ts';
 import { Guarded } from './app/Guarded.tsx';
 import { Shell } from './app/Shell.tsx';
-import { captureIn, followInAddress, Viewer } from './app/viewing.ts';
+import { captureIn, follow, Viewer } from './app/viewing.ts';
 import { watchWorker } from './app/watch-worker.ts';
 import { carriedByPage } from './share/offline-page.ts';
 import { viewInAddress } from './share/place.ts';
@@ -20,7 +20,7 @@ async function openCarriedCapture(): Promise<void> {
   watchWorker(worker, RELOAD);
   const queries = await wrap<OfflineEngine>(worker).open(transfer(bytes, [bytes.buffer]));
   const capture = await captureIn(queries, viewInAddress() || view);
-  followInAddress(capture, new AbortController().signal);
+  follow(capture, new AbortController().signal);
   useApp.setState({ capture });
 }
 

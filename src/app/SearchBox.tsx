@@ -32,6 +32,9 @@ export function SearchBox() {
     await goToRange(capture, match.range);
   }
 
+  // Pointing at a match takes the keys from the field.
+  useShortcut('Enter', ({ shiftKey }) => void step(shiftKey ? -1 : 1), '.scroller');
+
   function onKeyDown(event: KeyboardEvent<HTMLInputElement>): void {
     if (event.key === 'Enter') void step(event.shiftKey ? -1 : 1);
     if (event.key !== 'Escape') return;

@@ -100,7 +100,7 @@ async function load(source: Source): Promise<void> {
     );
     const address = location.pathname + query + (view && `#${view}`);
     if (!isInAddress) history[IS_FRAMED ? 'replaceState' : 'pushState'](null, '', address);
-    viewing.followInAddress(capture, current.following.signal);
+    viewing.follow(capture, current.following.signal);
     // The capture that it replaces may have failed again meanwhile.
     useApp.setState({ capture, viewing, engine, isDrawn: false, loading: undefined, error: undefined });
     source.onOpen?.(capture.summary.title);

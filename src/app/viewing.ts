@@ -1,23 +1,36 @@
 // All that the page needs only once there is a capture. It is fetched while the first one is read.
 import type { Remote } from 'comlink';
 import type { Queries } from '../../workers/query/queries.ts';
+import { followInAddress } from '../share/address.ts';
+import { marksInLink, savedMarks } from '../share/mark-link.ts';
+import { keepMarksStored, withStoredMarks } from '../share/stored-marks.ts';
 import { applyView, encodeView } from '../share/view-link.ts';
 import { type Capture, createCapture } from '../timeline/capture.ts';
 
-export { followInAddress } from '../share/address.ts';
 export { CaptureActions } from './CaptureActions.tsx';
 export { Viewer } from './Viewer.tsx';
 
 export async function captureIn(queries: Remote<Queries>, view: string, isPreview = false): Promise<Capture> {
   const capture = createCapture(await queries.summary(), queries, isPreview);
   await applyView(capture, view);
+  capture.store.setState(withStoredMarks(capture, [...savedMarks(capture), ...marksInLink(capture, view)]));
   return capture;
+}
+
+/** Keeps the view in the address and the marks in the browser, until the signal aborts. */
+export function follow(capture: Capture, signal: AbortSignal): void {
+  keepMarksStored(capture, signal);
+  followInAddress(capture, signal);
 }
 
 /** Gives a function for the view asked for, with whatever the user has changed in the preview by then. */
 export function followPreview({ store }: Capture, asked: string): () => string {
   const linkNow = () => new URLSearchParams(encodeView(store.getState().summary, store.getState()));
-  const first = linkNow();
+  let first = linkNow();
+  // The scroll to the link's own place is not the user's doing.
+  store.subscribe(({ scrollAnchor }, before) => {
+    if (before.scrollAnchor && !scrollAnchor) first = linkNow();
+  });
   return () => {
     const [now, link] = [linkNow(), new URLSearchParams(asked)];
     const keys = [...new Set([...first.keys(), ...now.keys()])];

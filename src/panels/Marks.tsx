@@ -1,71 +1,106 @@
-import { Scan, X } from 'lucide-react';
+import { Scan, Undo2, X } from 'lucide-react';
+import type { Mark } from '../../workers/trace/types.ts';
 import { IconButton } from '../app/IconButton.tsx';
 import { formatExact } from '../format.ts';
-import { type Mark, useCapture, useView } from '../timeline/capture.ts';
-import { toggleMark, zoomToSpan } from '../timeline/navigation.ts';
+import { filesIn } from '../timeline/arrangement.ts';
+import { useCapture, useView } from '../timeline/capture.ts';
+import { editMark, removeMark, undoRemoval } from '../timeline/marks.ts';
+import { zoomToSpan } from '../timeline/navigation.ts';
 import { widthOf } from '../timeline/viewport.ts';
 import { Table } from './parts.tsx';
 
-export function Marks() {
+function MarkRow({ mark, fileName }: { readonly mark: Mark; readonly fileName?: string }) {
   const capture = useCapture();
+  return (
+    <tr>
+      <td>
+        <input
+          aria-label="Name of the mark"
+          value={mark.name}
+          onChange={(event) => editMark(capture, mark, { name: event.target.value })}
+        />
+      </td>
+      {fileName !== undefined && <td className="file">{fileName}</td>}
+      <td>{formatExact(mark.startNs)}</td>
+      <td>{formatExact(widthOf(mark))}</td>
+      <td className="note">
+        <input
+          aria-label="Note"
+          placeholder="Add a note"
+          value={mark.note}
+          onChange={(event) => editMark(capture, mark, { note: event.target.value })}
+        />
+      </td>
+      <td>
+        <IconButton icon={Scan} label={`Go to ${mark.name}`} onClick={() => zoomToSpan(capture, mark)} />
+        <IconButton
+          icon={X}
+          label={`Remove ${mark.name}`}
+          // The second click of a double-click lands on the next mark, which has moved up.
+          onClick={({ detail }) => detail <= 1 && removeMark(capture, mark)}
+        />
+      </td>
+    </tr>
+  );
+}
+
+function UndoButton() {
+  const capture = useCapture();
+  const removed = useView(({ removedMarks }) => removedMarks.at(-1));
+  if (!removed) return null;
+  const label = `Undo removing ${removed.name}`;
+  return (
+    <span className="panel-actions">
+      <IconButton icon={Undo2} label={label} onClick={() => undoRemoval(capture)}>
+        {label}
+      </IconButton>
+    </span>
+  );
+}
+
+export function Marks() {
   const marks = useView((state) => state.marks);
-  function edit(mark: Mark, changes: Partial<Mark>): void {
-    capture.store.setState({
-      marks: marks.map((other) => (other === mark ? { ...mark, ...changes } : other)),
-    });
-  }
+  const areRefused = useView((state) => state.areMarksRefused);
+  const fileNames = new Map(filesIn(useCapture().summary).map(({ key, name }) => [key, name]));
   return (
     <>
       <header>
         <h2>Marks</h2>
-        <span className="muted ellipsis">
-          <kbd>M</kbd> marks the selection. Names and notes travel with the link.
-        </span>
+        {areRefused ? (
+          <span className="flaw ellipsis" role="status">
+            This page cannot store marks in the browser. To keep them, save the capture from Share.
+          </span>
+        ) : (
+          <span className="muted ellipsis">
+            <kbd>M</kbd> marks the selection. Marks stay with the capture in this browser, and travel with a
+            share.
+          </span>
+        )}
+        <UndoButton />
       </header>
       <div className="table-area marks">
         <Table
           columns={[
             'Name',
+            ...(fileNames.size > 0
+              ? [
+                  <span key="file" className="file">
+                    File
+                  </span>,
+                ]
+              : []),
             'Start',
             'Duration',
-            'Note',
+            <span key="note" className="note">
+              Note
+            </span>,
             <span key="actions" className="unseen">
               Actions
             </span>,
           ]}
         >
-          {marks.map((mark) => (
-            <tr key={`${mark.startNs} ${mark.endNs}`}>
-              <td>
-                <input
-                  aria-label="Name of the mark"
-                  value={mark.name}
-                  onChange={(event) => edit(mark, { name: event.target.value })}
-                />
-              </td>
-              <td>{formatExact(mark.startNs)}</td>
-              <td>{formatExact(widthOf(mark))}</td>
-              <td className="note">
-                <input
-                  aria-label="Note"
-                  placeholder="Add a note"
-                  value={mark.note}
-                  onChange={(event) => edit(mark, { note: event.target.value })}
-                />
-              </td>
-              <td>
-                <IconButton
-                  icon={Scan}
-                  label={`Go to ${mark.name}`}
-                  onClick={() => zoomToSpan(capture, mark)}
-                />
-                <IconButton
-                  icon={X}
-                  label={`Remove ${mark.name}`}
-                  onClick={() => toggleMark(capture, mark)}
-                />
-              </td>
-            </tr>
+          {marks.map((mark, i) => (
+            <MarkRow key={i} mark={mark} fileName={mark.file && fileNames.get(mark.file)} />
           ))}
         </Table>
       </div>

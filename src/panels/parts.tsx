@@ -4,7 +4,8 @@ import { Children, type ReactNode } from 'react';
 import { moveAmongRows } from '../app/focus-keys.ts';
 import { IconButton } from '../app/IconButton.tsx';
 import { useCapture } from '../timeline/capture.ts';
-import { fitSelection, selectedSpan, toggleMark } from '../timeline/navigation.ts';
+import { markSelection } from '../timeline/marks.ts';
+import { fitSelection, selectedSpan } from '../timeline/navigation.ts';
 
 export function Section({
   title,
@@ -48,7 +49,7 @@ export function SelectionActions() {
       <IconButton icon={Scan} label="Fit (F)" onClick={() => fitSelection(capture)}>
         Fit
       </IconButton>
-      <IconButton icon={Bookmark} label="Mark (M)" onClick={() => toggleMark(capture)}>
+      <IconButton icon={Bookmark} label="Mark (M)" onClick={() => markSelection(capture)}>
         Mark
       </IconButton>
     </span>

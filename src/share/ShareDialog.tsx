@@ -9,7 +9,7 @@ import { LinkField } from './LinkField.tsx';
 import { download, downloadPage } from './transfer.ts';
 import { LocalLinkAdvice, Upload } from './Upload.tsx';
 import { useSaved } from './use-saved.ts';
-import { encodeView } from './view-link.ts';
+import { encodeView, viewToSave } from './view-link.ts';
 
 export function ShareDialog({
   engine,
@@ -20,10 +20,11 @@ export function ShareDialog({
 }) {
   const { summary, store } = useCapture();
   const [view] = useState(() => encodeView(summary, store.getState()));
+  const [savedView] = useState(() => viewToSave(summary, store.getState()));
   const { chosen, boxes } = useChoices();
   const [title, setTitle] = useState<string>();
   const [pageFailure, setPageFailure] = useState<string>();
-  const options = useMemo(() => ({ ...chosen, title }), [chosen, title]);
+  const options = useMemo(() => ({ ...chosen, title, view: savedView }), [chosen, title, savedView]);
   const { saved, fraction, failure } = useSaved(engine, options);
   const isHosted = /[?&](share=|url=(?!captures(\/|%2F)))/.test(location.search);
 

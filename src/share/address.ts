@@ -1,6 +1,8 @@
 // Keeps the address's `#` in step with a capture's view.
 import type { Capture } from '../timeline/capture.ts';
+import { marksInLink } from './mark-link.ts';
 import { IS_FRAMED, viewInAddress } from './place.ts';
+import { withStoredMarks } from './stored-marks.ts';
 import { applyView, encodeView } from './view-link.ts';
 
 const PAUSE_MS = 250;
@@ -32,8 +34,13 @@ export function followInAddress(capture: Capture, signal: AbortSignal): void {
     if (location.search !== search) return;
     clearTimeout(timer);
     timer = undefined;
-    await applyView(capture, viewInAddress());
-    recorded = encodeView(capture.summary, store.getState());
+    const view = viewInAddress();
+    await applyView(capture, view);
+    // A link to the open capture may have been pasted in, with someone else's marks.
+    store.setState(withStoredMarks(capture, marksInLink(capture, view)));
+    if (location.search !== search) return;
+    // The step was recorded with the marks of its time, and a copy of the address should have today's.
+    history.replaceState(null, '', `#${(recorded = encodeView(capture.summary, store.getState()))}`);
   }
 
   const unsubscribe = store.subscribe((state, before) => {

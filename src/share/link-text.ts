@@ -7,3 +7,7 @@ export function numbersIn(text: string | null, count: number): number[] | undefi
   const numbers = text?.split('_').map((part) => Number(part || NaN));
   return numbers?.length === count && numbers.every(Number.isFinite) ? numbers : undefined;
 }
+
+export function isSpan(startNs: number, endNs: number): boolean {
+  return startNs <= endNs && Number.isFinite(endNs - startNs);
+}

@@ -1,22 +1,17 @@
 // The view, as the text after `#`. docs/sharing.md lists its keys; stored links depend on them.
-import * as v from 'valibot';
 import type { RangeDetails } from '../../workers/query/details.ts';
 import type { CaptureSummary } from '../../workers/query/summary.ts';
-import type { TimeSpan } from '../../workers/trace/types.ts';
+import type { SavedView, TimeSpan } from '../../workers/trace/types.ts';
 import { panelChoiceEntries, panelChoicesIn, TRACK_KEY_MARK as KEY_MARK } from '../panels/choices.ts';
 import { filesIn } from '../timeline/arrangement.ts';
-import {
-  type Capture,
-  firstViewState,
-  type Mark,
-  PANEL_PX,
-  TREE_PX,
-  type ViewState,
-} from '../timeline/capture.ts';
+import { type Capture, firstViewState, PANEL_PX, TREE_PX, type ViewState } from '../timeline/capture.ts';
 import { layOut } from '../timeline/rows.ts';
+import { scrollToAnchor } from '../timeline/scroll-anchor.ts';
 import { boundsAround, clampView } from '../timeline/viewport.ts';
 import { applyArrangement, arrangementEntries } from './arrangement-link.ts';
-import { joined, numbersIn } from './link-text.ts';
+import { isSpan, joined, numbersIn } from './link-text.ts';
+import { markEntries } from './mark-link.ts';
+import { scrollAnchorIn, scrollEntries } from './scroll-link.ts';
 
 const VERSION = '1';
 const MAX_SIZE_PX = 4000;
@@ -24,16 +19,6 @@ const MAX_SIZE_PX = 4000;
 const MAX_UNFOLDED_FILES = 8;
 /** With no timeline to show, the panel takes most of the page. */
 const METRICS_SIZES = '250_600';
-
-const markSchema = v.pipe(
-  v.string(),
-  v.parseJson(),
-  v.tuple([v.number(), v.number(), v.string(), v.string()]),
-);
-
-function isSpan(startNs: number, endNs: number): boolean {
-  return startNs <= endNs && Number.isFinite(endNs - startNs);
-}
 
 function spanIn(text: string | null): TimeSpan | undefined {
   const [startNs, endNs] = numbersIn(text, 2) ?? [NaN, NaN];
@@ -59,7 +44,7 @@ export function encodeView(summary: CaptureSummary, state: ViewState): string {
   const entries = [
     ['v', VERSION],
     ['t', joined(view.startNs, view.endNs)],
-    ['y', state.scrollPx || ''],
+    ...scrollEntries(state),
     // Sizes that the sender never chose are left to the reader's own screen.
     [
       'size',
@@ -84,23 +69,16 @@ export function encodeView(summary: CaptureSummary, state: ViewState): string {
     ['frames', framesKey(summary, state)],
     ...panelChoiceEntries(state),
     ...arrangementEntries(state),
-    ...state.marks.map(({ startNs, endNs, name, note }) => [
-      'mark',
-      JSON.stringify([startNs, endNs, name, note]),
-    ]),
+    ...markEntries(state.marks),
   ];
   return new URLSearchParams(
     entries.filter(([, value]) => value !== '').map((entry) => entry.map(String)),
   ).toString();
 }
 
-function marksIn(link: URLSearchParams): Mark[] {
-  return link.getAll('mark').flatMap((text) => {
-    const parsed = v.safeParse(markSchema, text);
-    if (!parsed.success) return [];
-    const [startNs, endNs, name, note] = parsed.output;
-    return isSpan(startNs, endNs) ? [{ startNs, endNs, name, note }] : [];
-  });
+/** The view and marks as they are now, for a saved capture to open with. */
+export function viewToSave(summary: CaptureSummary, state: ViewState): SavedView {
+  return { link: encodeView(summary, { ...state, marks: [] }), marks: state.marks };
 }
 
 /** All of a link's view that needs no query. Whatever is absent or makes no sense is as in the first view. */
@@ -129,11 +107,9 @@ function decodeView(summary: CaptureSummary, link: URLSearchParams, first: ViewS
     view: view ? clampView(view, boundsAround(view, summary)) : first.view,
     choices,
     layout: layOut(summary.tracks, choices),
-    scrollPx: Math.max(numbersIn(link.get('y'), 1)?.[0] ?? 0, 0),
     treePx: sizes?.[0] ?? first.treePx,
     panelPx: sizes?.[1] ?? first.panelPx,
     measured: spanIn(link.get('span')),
-    marks: marksIn(link),
     search: {
       text: link.get('q') ?? '',
       isRegex: link.has('regex'),
@@ -147,7 +123,7 @@ function decodeView(summary: CaptureSummary, link: URLSearchParams, first: ViewS
   };
 }
 
-async function rangeIn({ summary, queries }: Capture, text: string | null) {
+function placeIn(summary: CaptureSummary, text: string | null) {
   const [key, ...place] = text?.split('_') ?? [];
   const track = summary.tracks.find((candidate) => candidate.key === KEY_MARK + key);
   const [depth, startNs, tie] = numbersIn(joined(...place), 3) ?? [];
@@ -157,7 +133,11 @@ async function rangeIn({ summary, queries }: Capture, text: string | null) {
     ![depth, tie].every((count) => Number.isInteger(count) && count >= 0)
   )
     return undefined;
-  const range = await queries.rangeStarting(track.firstLane + depth, startNs, tie);
+  return { track: track.id, lane: track.firstLane + depth, startNs, tie };
+}
+
+async function rangeAt({ queries }: Capture, place: ReturnType<typeof placeIn>) {
+  const range = place && (await queries.rangeStarting(place.lane, place.startNs, place.tie));
   return range === undefined ? undefined : queries.details(range);
 }
 
@@ -170,6 +150,7 @@ function framesIn({ summary, queries }: Capture, text: string | null) {
 }
 
 function firstLink(summary: CaptureSummary): URLSearchParams {
+  if (summary.savedView?.link) return new URLSearchParams(summary.savedView.link);
   const files = filesIn(summary).map(({ key }) => key.slice(1));
   if (files.length > MAX_UNFOLDED_FILES) return new URLSearchParams({ fold: joined(...files), tab: 'Ranks' });
   const hasOnlyMetrics = summary.hasMetrics && summary.tracks.length === 0;
@@ -180,27 +161,29 @@ function firstLink(summary: CaptureSummary): URLSearchParams {
 function linkIn(text: string, summary: CaptureSummary): URLSearchParams {
   const given = new URLSearchParams(text);
   if (given.has('v')) return given.get('v') === VERSION ? given : firstLink(summary);
-  for (const [key, value] of firstLink(summary)) if (!given.has(key)) given.set(key, value);
-  return given;
+  return new URLSearchParams([...given, ...[...firstLink(summary)].filter(([key]) => !given.has(key))]);
 }
 
-/** Puts a capture in the view that a link's text describes. */
+/** Puts a capture in the view that a link's text describes, but for its marks, which are no part of a view. */
 export async function applyView(capture: Capture, text: string): Promise<void> {
-  const link = linkIn(text, capture.summary);
+  const link = linkIn(text, capture.opened);
   await applyArrangement(capture, link);
   const { summary, store } = capture;
+  const selected = placeIn(summary, link.get('sel'));
   const [selection, linked, frames] = await Promise.all([
-    rangeIn(capture, link.get('sel')),
-    rangeIn(capture, link.get('launched')),
+    rangeAt(capture, selected),
+    rangeAt(capture, placeIn(summary, link.get('launched'))),
     framesIn(capture, link.get('frames')),
   ]);
   const launcher = linked?.projectionOf ? undefined : linked;
   store.setState({
     ...decodeView(summary, link, firstViewState(summary)),
+    scrollAnchor: scrollAnchorIn(summary, link, selected),
     selection,
     launcher,
     frames,
     hover: undefined,
   });
+  scrollToAnchor(capture);
   await capture.highlight({ launchedBy: launcher?.range });
 }

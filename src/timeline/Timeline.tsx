@@ -2,6 +2,7 @@ import './timeline.css';
 import { type CSSProperties, useEffect, useRef } from 'react';
 import { Splitter } from '../app/Splitter.tsx';
 import { useCapture, useView } from './capture.ts';
+import { focusOnPointing } from './focus.ts';
 import { FrameStrip } from './FrameStrip.tsx';
 import { GpuBelow } from './GpuBelow.tsx';
 import { listenToKeys } from './keyboard.ts';
@@ -57,6 +58,7 @@ function ArrangedTimeline({ onDrawn }: { readonly onDrawn: () => void }) {
       return pointer.across ?? (across >= 0 && across <= 1 ? across : 0.5);
     }
     listenToKeys(capture, zoomAnchor, signal);
+    focusOnPointing(scroller.current!, canvases.ruler, signal);
     return () => running.abort();
   }, [capture, onDrawn]);
 

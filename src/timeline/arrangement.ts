@@ -2,10 +2,11 @@
 import type { Arrangement } from '../../workers/query/queries.ts';
 import type { Alignment } from '../../workers/query/ranks/alignment.ts';
 import type { CaptureSummary, TrackSummary } from '../../workers/query/summary.ts';
+import type { Mark } from '../../workers/trace/types.ts';
 import type { AlignedBy } from '../reports/ranks.ts';
 import type { Capture } from './capture.ts';
 import { layOut } from './rows.ts';
-import { boundsAround, clampView } from './viewport.ts';
+import { boundsAround, clampView, movedBy } from './viewport.ts';
 
 export function filesIn({ tracks }: CaptureSummary): TrackSummary[] {
   return tracks.filter(({ role, parent }) => role === 'file' && parent < 0);
@@ -31,8 +32,18 @@ export async function arrange(capture: Capture, changes: Partial<Arrangement>): 
   const arrangement = { ...before.arrangement, ...changes };
   if (isArranged(capture, arrangement)) return;
   const summary = await queries.arrange(arrangement);
-  const { choices, view } = store.getState();
+  const {
+    choices,
+    view,
+    marks,
+    removedMarks,
+    arrangement: { shifts },
+  } = store.getState();
+  const withItsFile = (mark: Mark) =>
+    mark.file ? movedBy(mark, arrangement.shifts[mark.file] - shifts[mark.file]) : mark;
   store.setState({
+    marks: marks.map(withItsFile),
+    removedMarks: removedMarks.map(withItsFile),
     summary,
     arrangement,
     arrangementCount: store.getState().arrangementCount + 1,

@@ -7,11 +7,12 @@ import type { FrameSet } from '../../workers/query/frames.ts';
 import type { Arrangement, Queries } from '../../workers/query/queries.ts';
 import type { Search } from '../../workers/query/search/find.ts';
 import type { CaptureSummary, TrackSummary } from '../../workers/query/summary.ts';
-import type { TimeSpan } from '../../workers/trace/types.ts';
+import type { Mark, TimeSpan, TrackId } from '../../workers/trace/types.ts';
 import { type PanelChoices, panelChoicesIn } from '../panels/choices.ts';
 import type { AlignedBy } from '../reports/ranks.ts';
 import { arrangementOf } from './arrangement.ts';
 import { type Layout, layOut, RowWindow, type TrackChoices } from './rows.ts';
+import type { ScrollAnchor } from './scroll-anchor.ts';
 import { clampView } from './viewport.ts';
 
 /** What is under the pointer, and where that is in the window. */
@@ -20,11 +21,6 @@ export interface Hover {
   readonly clientY: number;
   readonly range?: RangePreview;
   readonly counter?: CounterReading & { readonly track: TrackSummary };
-}
-
-export interface Mark extends TimeSpan {
-  readonly name: string;
-  readonly note: string;
 }
 
 export const TREE_PX = 250;
@@ -42,6 +38,8 @@ export interface ViewState extends PanelChoices {
   /** Follows from `choices`. */
   readonly layout: Layout;
   readonly scrollPx: number;
+  /** Where a link asks to scroll to, until the canvas has a height to work that out from. */
+  readonly scrollAnchor?: ScrollAnchor;
   /** The size of the canvas, in CSS pixels. */
   readonly widthPx: number;
   readonly heightPx: number;
@@ -50,7 +48,13 @@ export interface ViewState extends PanelChoices {
   readonly panelPx: number;
   readonly selection?: RangeDetails;
   readonly measured?: TimeSpan;
+  /** The track on which the user last measured. */
+  readonly measuredTrack?: TrackId;
   readonly marks: readonly Mark[];
+  /** For undo, the latest last. */
+  readonly removedMarks: readonly Mark[];
+  /** The browser would not store them. */
+  readonly areMarksRefused?: boolean;
   readonly hover?: Hover;
   readonly showsAllFlows: boolean;
   /** What is to stand out; what the worker has got to so far; and how many events that is. */
@@ -104,6 +108,7 @@ export function firstViewState(summary: CaptureSummary): ViewState {
     treePx: TREE_PX,
     panelPx: PANEL_PX,
     marks: [],
+    removedMarks: [],
     showsAllFlows: false,
     search,
     highlight: search,

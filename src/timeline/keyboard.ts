@@ -1,5 +1,6 @@
-import { isPageKey } from '../app/use-shortcut.ts';
+import { isPageKey, isUndoKey } from '../app/use-shortcut.ts';
 import type { Capture } from './capture.ts';
+import { markSelection, undoRemoval } from './marks.ts';
 import {
   fitSelection,
   followFlow,
@@ -9,7 +10,6 @@ import {
   moveView,
   selectRange,
   showSpan,
-  toggleMark,
 } from './navigation.ts';
 import { panned, zoomed } from './viewport.ts';
 
@@ -32,7 +32,7 @@ const MOTIONS: Partial<Record<string, { zoom: number; pan: number }>> = {
 const COMMANDS: Partial<Record<string, (capture: Capture) => unknown>> = {
   f: fitSelection,
   0: (capture) => showSpan(capture, capture.summary.span),
-  m: (capture) => toggleMark(capture),
+  m: markSelection,
   t: measureSelection,
   '[': (capture) => followFlow(capture, 'sources'),
   ']': (capture) => followFlow(capture, 'targets'),
@@ -70,6 +70,7 @@ export function listenToKeys(capture: Capture, anchor: () => number, signal: Abo
   }
 
   function onKeyDown(event: KeyboardEvent): void {
+    if (isUndoKey(event) && undoRemoval(capture)) event.preventDefault();
     if (!isPageKey(event)) return;
     if (MOTIONS[event.code]) {
       event.preventDefault();

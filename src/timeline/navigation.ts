@@ -3,7 +3,7 @@ import type { FrameSource } from '../../workers/query/frames.ts';
 import type { Direction, Placement } from '../../workers/query/locate.ts';
 import type { LaneIndex, RangeIndex, TimeSpan, TrackId } from '../../workers/trace/types.ts';
 import { type Capture, rowWindowOf } from './capture.ts';
-import { LANE_PX, type Row } from './rows.ts';
+import type { Row } from './rows.ts';
 import { scrollTo, uncover } from './track-choices.ts';
 import {
   boundsAround,
@@ -17,10 +17,8 @@ import {
   withMargin,
 } from './viewport.ts';
 
-const MARK_NAME_CHARACTERS = 30;
 /** A search for the nearest range looks this many times further at each try. */
 const REACH_STEP = 8;
-const SCROLL_MARGIN_PX = 3 * LANE_PX;
 
 /** For zooming and panning from where the view is. */
 export function moveView({ store, summary }: Capture, wanted: TimeSpan): void {
@@ -57,7 +55,7 @@ export async function selectRange({ store, queries }: Capture, range: RangeIndex
 function bringIntoView(capture: Capture, placement: Omit<Placement, 'range'>): void {
   uncover(capture, placement.track);
   const state = capture.store.getState();
-  const { view, scrollPx, heightPx } = state;
+  const { view } = state;
   const span = spanOfRange(placement);
   const isInSight = span.startNs < view.endNs && span.endNs > view.startNs;
   if (!isInSight && !contains(view, span)) {
@@ -67,12 +65,11 @@ function bringIntoView(capture: Capture, placement: Omit<Placement, 'range'>): v
       centredOn(span.startNs + Math.min(widthOf(span), widthOf(view) * 0.8) / 2, widthOf(view)),
     );
   }
-  const rows = rowWindowOf(state);
-  const row = state.layout.rowOfTrack[placement.track]!;
-  if (rows.isFixed(row)) return;
-  const y = rows.laneY(row, placement.lane);
-  if (y < rows.fixedPx) scrollTo(capture, scrollPx + y - rows.fixedPx - SCROLL_MARGIN_PX);
-  else if (y + LANE_PX > heightPx) scrollTo(capture, scrollPx + y + LANE_PX - heightPx + SCROLL_MARGIN_PX);
+  const scrollPx = rowWindowOf(state).scrollPxToShow(
+    state.layout.rowOfTrack[placement.track]!,
+    placement.lane,
+  );
+  if (scrollPx !== state.scrollPx) scrollTo(capture, scrollPx);
 }
 
 /** The measured time stays, so that the list that led here does too. */
@@ -131,27 +128,13 @@ export function measureSelection({ store }: Capture): void {
   const { startNs, endNs } = selection ? spanOfRange(selection) : view;
   store.setState({
     measured: { startNs: Math.round(startNs), endNs: Math.round(endNs) },
+    measuredTrack: selection?.track,
     selection: undefined,
   });
 }
 
 export async function followFlow(capture: Capture, way: 'sources' | 'targets'): Promise<void> {
   await goToRange(capture, capture.store.getState().selection?.[way].first.at(0)?.range);
-}
-
-export function toggleMark(capture: Capture, span = selectedSpan(capture)): void {
-  if (!span) return;
-  const { marks, selection } = capture.store.getState();
-  const others = marks.filter((mark) => !sameSpan(mark, span));
-  const added = {
-    startNs: span.startNs,
-    endNs: span.endNs,
-    name: selection?.shortName.slice(0, MARK_NAME_CHARACTERS) || `Mark ${marks.length + 1}`,
-    note: '',
-  };
-  capture.store.setState(
-    others.length < marks.length ? { marks: others } : { marks: [...marks, added], tab: 'Marks' },
-  );
 }
 
 export function zoomToSpan(capture: Capture, { startNs, endNs }: TimeSpan): void {

@@ -1,3 +1,4 @@
+import type { TrackId } from '../../workers/trace/types.ts';
 import { followsScope } from '../panels/choices.ts';
 import { type Capture, type Hover, rowWindowOf } from './capture.ts';
 import { latestOnly } from './latest-only.ts';
@@ -18,6 +19,7 @@ const MIDDLE_BUTTON = 1;
 interface Drag {
   readonly pans: boolean;
   readonly fromNs: number;
+  readonly fromTrack?: TrackId;
   last: PointerEvent;
   hasMoved: boolean;
 }
@@ -89,7 +91,13 @@ export class PointerControl {
     surface.setPointerCapture(event.pointerId);
     const pans = event.shiftKey || event.button === MIDDLE_BUTTON || event.pointerType === 'touch';
     if (event.pointerType === 'touch') this.fingers.set(event.pointerId, event);
-    this.drag = { pans, fromNs: this.timeUnder(event), last: event, hasMoved: this.fingers.size > 1 };
+    this.drag = {
+      pans,
+      fromNs: this.timeUnder(event),
+      fromTrack: this.hitAt(event)?.row.track.id,
+      last: event,
+      hasMoved: this.fingers.size > 1,
+    };
   }
 
   /** Returns whether the finger is one of several, which zoom. */
@@ -120,6 +128,7 @@ export class PointerControl {
       const [startNs, endNs] = [drag.fromNs, this.timeUnder(event)].map(Math.round).toSorted((a, b) => a - b);
       capture.store.setState({
         measured: { startNs, endNs },
+        measuredTrack: drag.fromTrack,
         selection: undefined,
         hover: undefined,
         tab: followsScope(tab) ? tab : 'Details',

@@ -8,6 +8,7 @@ export const LANE_PX = 18;
 export const HEADER_PX = 24;
 const ROW_PADDING_PX = (HEADER_PX - LANE_PX) / 2;
 const COUNTER_PX = 46;
+const SCROLL_MARGIN_PX = 3 * LANE_PX;
 const MAX_OVERLAID_LANES = 12;
 /** Pinned rows that would take more of the height than this scroll like the others. */
 const MAX_PINNED_SHARE = 0.6;
@@ -159,6 +160,16 @@ export class RowWindow {
   /** The top of a lane, or of the row that stands for it. */
   laneY(row: Row, lane: LaneIndex): number {
     return this.yOf(row) + ROW_PADDING_PX + (row.isCollapsed ? 0 : (lane - row.track.firstLane) * LANE_PX);
+  }
+
+  /** The scroll position as it is if a lane is in view, or else one that brings it in. */
+  scrollPxToShow(row: Row, lane: LaneIndex): number {
+    const { scrollPx, fixedPx, heightPx } = this;
+    if (this.isFixed(row)) return scrollPx;
+    const y = this.laneY(row, lane);
+    const marginPx = Math.min(SCROLL_MARGIN_PX, (heightPx - fixedPx - LANE_PX) / 2);
+    if (y < fixedPx) return scrollPx + y - fixedPx - marginPx;
+    return y + LANE_PX > heightPx ? scrollPx + y + LANE_PX - heightPx + marginPx : scrollPx;
   }
 
   fixedRows(): Row[] {

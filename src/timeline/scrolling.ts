@@ -1,4 +1,5 @@
 import type { Capture, ViewState } from './capture.ts';
+import { scrollToAnchor } from './scroll-anchor.ts';
 import { scrollTo } from './track-choices.ts';
 
 /** Browsers cap an element's height, so a taller list moves more than a pixel for each of the scrollbar's. */
@@ -36,6 +37,7 @@ export function followScroller(
   });
   function measure(): void {
     store.setState({ widthPx: canvasArea.clientWidth, heightPx: scroller.clientHeight });
+    scrollToAnchor(capture);
     scrollTo(capture, store.getState().scrollPx);
   }
   const observer = new ResizeObserver(measure);

@@ -60,9 +60,12 @@ export function zoomed(view: TimeSpan, factor: number, anchor: number): TimeSpan
   return { startNs, endNs: startNs + widthNs };
 }
 
+export function movedBy<Span extends TimeSpan>(span: Span, byNs: number): Span {
+  return { ...span, startNs: span.startNs + byNs, endNs: span.endNs + byNs };
+}
+
 export function panned(view: TimeSpan, byViews: number): TimeSpan {
-  const byNs = widthOf(view) * byViews;
-  return { startNs: view.startNs + byNs, endNs: view.endNs + byNs };
+  return movedBy(view, widthOf(view) * byViews);
 }
 
 export function withMargin(span: TimeSpan): TimeSpan {

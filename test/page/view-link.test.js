@@ -2,6 +2,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { panelChoiceEntries, panelChoicesIn } from '../../src/panels/choices.ts';
+import { marksInLink } from '../../src/share/mark-link.ts';
 import { applyView, encodeView } from '../../src/share/view-link.ts';
 import { createCapture } from '../../src/timeline/capture.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
@@ -13,7 +14,8 @@ const FILES = [
   [...STARVED_GPU, X('odd', 1.001, 0.003, { tid: 3 })],
   streamOf([0, 1001, 2003].map((timeNs) => record('frame', timeNs, { name: 'Frame' }))),
 ];
-const VIEW_KEYS = 'v y size fold unfold pin hide domain filter q regex args min max mask flows threads';
+const VIEW_KEYS =
+  'v y top below size fold unfold pin hide domain filter q regex args min max mask flows threads';
 const KEYS = [
   ...VIEW_KEYS.split(' '),
   ...panelChoiceEntries(panelChoicesIn(new URLSearchParams())).map(([key]) => key),
@@ -23,7 +25,9 @@ async function opened(text) {
   const trace = await openAll(FILES);
   const queries = queriesOn(trace);
   const capture = createCapture(queries.summary(), queries);
+  capture.store.setState({ heightPx: 100 });
   await applyView(capture, text);
+  capture.store.setState({ marks: marksInLink(capture, text) });
   return { capture, trace };
 }
 
@@ -48,6 +52,7 @@ const entries = fc.array(
     { arbitrary: entry(KEYS, anything), weight: 4 },
     entry(['t', 'span'], joined(number, number)),
     entry(['sel', 'launched'], place),
+    entry(['top'], joined(number, keyOf(tracks), keyOf(tracks))),
     entry(
       ['frames'],
       fc.oneof(
@@ -95,6 +100,7 @@ test('going back from any link leaves every time as it was', async () => {
       const { capture, trace } = await opened(text);
       await applyView(capture, linkTo(first.capture));
       expect(trace.ranges.startNs).toEqual(first.trace.ranges.startNs);
+      capture.store.setState({ marks: [] });
       expect(linkTo(capture)).toBe(linkTo(first.capture));
     }),
     { examples: [[`v=1&align=offsets&shift=${tracks[0].key.slice(1)}_${Number.MAX_SAFE_INTEGER}`]] },
