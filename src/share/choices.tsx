@@ -1,5 +1,6 @@
 // How much of a capture goes into a share or an export.
 import { type ReactNode, useMemo, useState } from 'react';
+import type { TimeSpan } from '../../workers/trace/types.ts';
 import { formatDuration } from '../format.ts';
 import { useCapture } from '../timeline/capture.ts';
 import { selectedSpan } from '../timeline/navigation.ts';
@@ -22,17 +23,23 @@ function Choice({
   );
 }
 
+function inWholeNs({ startNs, endNs }: TimeSpan): TimeSpan {
+  return { startNs: Math.floor(startNs), endNs: Math.ceil(endNs) };
+}
+
 /** What the timeline showed when the dialog opened. */
 function useSnapshot() {
   const capture = useCapture();
   return useState(() => {
     const state = capture.store.getState();
     const selected = state.measured ?? selectedSpan(capture);
-    const isSelected = selected !== undefined && widthOf(selected) > 0;
-    const { startNs, endNs } = isSelected ? selected : state.view;
+    const times = [
+      ...(selected && widthOf(selected) > 0 ? [{ name: 'selected', span: inWholeNs(selected) }] : []),
+      { name: 'visible', span: inWholeNs(state.view) },
+    ];
     return {
-      isSelected,
-      span: { startNs: Math.floor(startNs), endNs: Math.ceil(endNs) },
+      times,
+      countsOtherThreads: state.arrangement.countsOtherThreads,
       tracks: tracksInLayout(capture.summary.tracks, state.layout),
     };
   })[0];
@@ -40,26 +47,32 @@ function useSnapshot() {
 
 /** The check boxes, and the options that they stand for. */
 export function useChoices() {
-  const { isSelected, span, tracks } = useSnapshot();
-  const [trimsTime, setTrimsTime] = useState(false);
+  const { times, tracks, countsOtherThreads } = useSnapshot();
+  const [span, setSpan] = useState<TimeSpan>();
   const [trimsTracks, setTrimsTracks] = useState(false);
   const [withoutArgs, setWithoutArgs] = useState(false);
   const [keepsPrivate, setKeepsPrivate] = useState(false);
   const chosen = useMemo(
     () => ({
-      span: trimsTime ? span : undefined,
+      span,
       tracks: trimsTracks ? tracks : undefined,
+      countsOtherThreads,
       withoutArgs,
       scrub: keepsPrivate ? undefined : {},
     }),
-    [trimsTime, span, trimsTracks, tracks, withoutArgs, keepsPrivate],
+    [span, trimsTracks, tracks, countsOtherThreads, withoutArgs, keepsPrivate],
   );
   const boxes = (
     <>
-      <Choice isOn={trimsTime} onChange={setTrimsTime}>
-        Only the {isSelected ? 'selected' : 'visible'} time{' '}
-        <span className="muted">{formatDuration(widthOf(span))}</span>
-      </Choice>
+      {times.map((time) => (
+        <Choice
+          key={time.name}
+          isOn={span === time.span}
+          onChange={(isOn) => setSpan(isOn ? time.span : undefined)}
+        >
+          Only the {time.name} time <span className="muted">{formatDuration(widthOf(time.span))}</span>
+        </Choice>
+      ))}
       <Choice isOn={trimsTracks} onChange={setTrimsTracks}>
         Only the tracks that are not hidden or filtered out
       </Choice>

@@ -1,13 +1,14 @@
 // What goes into a file for other tools, whatever its format.
 import { lowerBound } from '../bytes/arrays.ts';
 import { TimeSorter } from '../trace/time-order.ts';
+import { isPart } from '../trace/trim.ts';
 import type { Trace, Track } from '../trace/types.ts';
 import { repack, type SaveOptions } from './repack.ts';
 import type { Scrubber } from './scrubber.ts';
 
 /** Events of one type on one track: places in `order`, rows of `samples`, or flows by their source. */
 export interface Stretch {
-  /** `derived` is a range that Rangescope worked out, kept only because flows start or end on its track. */
+  /** `derived` is a range that Rangescope worked out, kept for the flows on its track, or as a part's projection. */
   readonly type: 'range' | 'instant' | 'derived' | 'counter' | 'flow';
   readonly track: Track;
   readonly first: number;
@@ -39,14 +40,17 @@ function within(sortedRanges: Uint32Array, { firstRow, rowCount }: Track) {
   return { first: lowerBound(sortedRanges, firstRow), end: lowerBound(sortedRanges, firstRow + rowCount) };
 }
 
-function stretchesOf({ tracks, flows }: Trace): Stretch[] {
+function stretchesOf({ tracks, flows }: Trace, keepsDerived: boolean): Stretch[] {
   const events = tracks.flatMap((track): Stretch[] => {
-    const { content, derived, firstRow, rowCount } = track;
+    const { content, derived, unit, isProjection, firstRow, rowCount } = track;
     const rows = { track, first: firstRow, end: firstRow + rowCount };
-    if (content === 'counter') return derived ? [] : [{ type: 'counter', ...rows }];
+    if (content === 'counter')
+      return derived && !(keepsDerived && unit === 'bytes') ? [] : [{ type: 'counter', ...rows }];
     if (!derived) return [{ type: content === 'instants' ? 'instant' : 'range', ...rows }];
     const ends = [within(flows.bySource.from, track), within(flows.byTarget.to, track)];
-    return ends.some(({ first, end }) => first < end) ? [{ type: 'derived', ...rows }] : [];
+    return ends.some(({ first, end }) => first < end) || (keepsDerived && isProjection)
+      ? [{ type: 'derived', ...rows }]
+      : [];
   });
   const arrows = events
     .filter(holdsRanges)
@@ -54,13 +58,14 @@ function stretchesOf({ tracks, flows }: Trace): Stretch[] {
   return [...events, ...arrows].filter(({ first, end }) => first < end);
 }
 
-export function contentsOf(whole: Trace, options: SaveOptions): Contents {
+export function contentsOf(whole: Trace, options: SaveOptions, isForViewers: boolean): Contents {
   const { span, tracks, scrub, title = whole.title } = options;
   // Repacking reads every name, which only trimming and scrubbing need here.
   const { trace, scrubber } =
     span || tracks || scrub ? repack(whole, options) : { trace: { ...whole, title }, scrubber: undefined };
   const { ranges } = trace;
-  const stretches = stretchesOf(trace);
+  // A viewer cannot work out memory curves and projections again from only some of the events.
+  const stretches = stretchesOf(trace, isForViewers && isPart(trace));
   const order = new Uint32Array(ranges.label.length);
   const sorter = new TimeSorter(ranges.startNs, ranges.durNs);
   for (const { first, end } of stretches.filter(holdsRanges))

@@ -47,7 +47,7 @@ export async function startExport(
   onProgress?: (fraction: number) => void,
 ): Promise<Export> {
   const write = await WRITERS[ending]();
-  const contents = contentsOf(whole, options);
+  const contents = contentsOf(whole, options, ending.startsWith('.json'));
   const { stretches, trace, scrubber } = contents;
   const eventCount = countIn(stretches);
   const derivedRanges = countIn(stretches.filter(({ type }) => type === 'derived'));

@@ -1,24 +1,15 @@
 // Readies a trace for writing: trims it, scrubs it, and drops all text that no event still uses.
 import { decodeText } from '../bytes/text.ts';
 import { Labels } from '../trace/labels.ts';
-import type { Notice, SavedView, Style, TimeSpan, Trace, Track, TrackId } from '../trace/types.ts';
+import type { SavedView, Style, Trace } from '../trace/types.ts';
 import { keptView } from './kept-view.ts';
 import { ArgsRepacker } from './repack-args.ts';
 import { type Identity, Scrubber } from './scrubber.ts';
-import { subsetOf } from './subset.ts';
+import { trimmed, type TrimOptions } from './trim.ts';
 
-const TRIMMED: Notice = {
-  code: 'trimmed',
-  count: 1,
-  message: 'This is part of a larger capture. Ranges at its edges may lack some of their children and flows.',
-};
-
-export interface SaveOptions {
+export interface SaveOptions extends TrimOptions {
   readonly title?: string;
   readonly view?: SavedView;
-  /** Keep only what overlaps this time, and only these tracks. */
-  readonly span?: TimeSpan;
-  readonly tracks?: readonly TrackId[];
   readonly withoutArgs?: boolean;
   /** Leave out home folders, user and host names, environments, command lines and source. */
   readonly scrub?: Identity;
@@ -29,29 +20,6 @@ export interface Repacked {
   readonly trace: Trace;
   readonly args: ArgsRepacker;
   readonly scrubber?: Scrubber;
-}
-
-function trimmed(trace: Trace, { span, tracks }: SaveOptions): Trace {
-  if (!span && !tracks) return trace;
-  const { ranges, samples } = trace;
-  const { startNs, endNs } = span ?? trace.extent;
-  const wanted = tracks && new Set(tracks);
-  const isWanted = ({ id }: Track) => wanted?.has(id) ?? true;
-  const subset = subsetOf(
-    trace,
-    (track, row) =>
-      ranges.startNs[row] <= endNs && ranges.startNs[row] + ranges.durNs[row] >= startNs && isWanted(track),
-    // The last sample before the span is the one in force at its start.
-    (track, row) =>
-      samples.timeNs[row] <= endNs &&
-      (row + 1 === track.firstRow + track.rowCount || samples.timeNs[row + 1] >= startNs) &&
-      isWanted(track),
-  );
-  return {
-    ...subset,
-    ...(span && { span, extent: span }),
-    notices: [...trace.notices.filter(({ code }) => code !== TRIMMED.code), TRIMMED],
-  };
 }
 
 function* allText({ labels, tracks, args, metrics }: Trace): Generator<string> {

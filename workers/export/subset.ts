@@ -1,30 +1,32 @@
-import { assemble, type SizedTrack } from '../trace/assemble.ts';
+import { assemble, sizedTrack } from '../trace/assemble.ts';
 import { flowsBetween } from '../trace/flows.ts';
 import { NO_RANGE, NO_TRACK, type Trace, type Track } from '../trace/types.ts';
 
 export type KeepsRow = (track: Track, row: number) => boolean;
 
 /** The kept rows of a stretch, appended to `kept`. Returns how many. */
-function keepRows(kept: number[], track: Track, first: number, end: number, keeps: KeepsRow): number {
+function appendKept(kept: number[], track: Track, first: number, end: number, keeps: KeepsRow): number {
   const before = kept.length;
   for (let row = first; row < end; row++) if (keeps(track, row)) kept.push(row);
   return kept.length - before;
 }
 
 /** Leaves out the tracks with nothing in or below them. */
-function pruned(tracks: readonly SizedTrack[]): SizedTrack[] {
-  const isUsed = tracks.map(({ lanes, samples }) => lanes.length + samples > 0);
+export function withoutEmptyTracks(trace: Trace): Trace {
+  const { tracks } = trace;
+  const isUsed = tracks.map(({ rowCount }) => rowCount > 0);
   for (let id = tracks.length - 1; id >= 0; id--)
     if (isUsed[id] && tracks[id].parent !== NO_TRACK) isUsed[tracks[id].parent] = true;
   let count = 0;
   const newIds = isUsed.map((used) => (used ? count++ : NO_TRACK));
-  return tracks
+  const used = tracks
     .filter((_, id) => isUsed[id])
-    .map((track) => ({ ...track, parent: newIds[track.parent] ?? NO_TRACK }));
+    .map((track) => ({ ...sizedTrack(trace, track), parent: newIds[track.parent] ?? NO_TRACK }));
+  return assemble({ ...trace, tracks: used });
 }
 
-/** A trace with only some of the rows. Each range stays in its lane. */
-export function subsetOf(trace: Trace, keepsRange: KeepsRow, keepsSample: KeepsRow): Trace {
+/** A trace with only some of the rows. Each track keeps its id, and each range its lane. */
+export function keepRows(trace: Trace, keepsRange: KeepsRow, keepsSample: KeepsRow): Trace {
   const {
     ranges,
     samples,
@@ -36,10 +38,10 @@ export function subsetOf(trace: Trace, keepsRange: KeepsRow, keepsSample: KeepsR
   const sized = trace.tracks.map((track) => {
     const { firstRow, rowCount, firstLane, laneCount, content } = track;
     const lanes = Array.from({ length: laneCount }, (_, i) =>
-      keepRows(rangeRows, track, firstRange[firstLane + i], firstRange[firstLane + i + 1], keepsRange),
+      appendKept(rangeRows, track, firstRange[firstLane + i], firstRange[firstLane + i + 1], keepsRange),
     );
     const keptSamples =
-      content === 'counter' ? keepRows(sampleRows, track, firstRow, firstRow + rowCount, keepsSample) : 0;
+      content === 'counter' ? appendKept(sampleRows, track, firstRow, firstRow + rowCount, keepsSample) : 0;
     return { ...track, lanes: lanes.slice(0, lanes.findLastIndex(Boolean) + 1), samples: keptSamples };
   });
   // A pool's facts point into the track below it, so they hold only while both are whole.
@@ -60,7 +62,7 @@ export function subsetOf(trace: Trace, keepsRange: KeepsRow, keepsSample: KeepsR
   const ids = (column: Uint32Array) => new Uint32Array(rangeRows.length).map((_, i) => column[rangeRows[i]]);
   return assemble({
     ...trace,
-    tracks: pruned(tracks),
+    tracks,
     ranges: {
       startNs: doubles(ranges.startNs, rangeRows),
       durNs: doubles(ranges.durNs, rangeRows),

@@ -55,7 +55,7 @@ function* rangesNamed(trace: Trace, wanted: string, scope: Scope): Work<Uint32Ar
       if (isNamed[labels.nameIds[ranges.label[range]]]) found[count++] = range;
   }
   for (const track of isNamed.includes(1) ? tracksIn(trace, scope) : []) {
-    if (track.content !== 'ranges') continue;
+    if (track.content !== 'ranges' || track.isProjection) continue;
     count = 0;
     for (const stretch of stretchesOf(trace, track, scope.within)) {
       collect(stretch);

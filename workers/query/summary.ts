@@ -21,8 +21,6 @@ export interface TrackSummary extends Track {
   };
   /** Of a track of pauses. */
   readonly pauses?: readonly TimeSpan[];
-  /** Of annotations onto a device. Such tracks come last in the list, wherever they are shown. */
-  readonly isProjection?: boolean;
 }
 
 /** What the page holds of a capture. The events stay in the worker. */

@@ -54,6 +54,7 @@ const track = v.object({
   domain: text,
   unit: v.optional(v.literal('bytes')),
   derived: flag,
+  isProjection: flag,
   shiftNs: v.optional(v.pipe(v.number(), v.safeInteger())),
   clock: v.optional(count),
   rank: v.optional(count),

@@ -1,7 +1,7 @@
 import { joined } from '../bytes/arrays.ts';
 import { decodes, Malformed } from '../bytes/malformed.ts';
 import { type Chunks, taker } from '../bytes/source.ts';
-import { subsetOf } from '../export/subset.ts';
+import { keepRows, withoutEmptyTracks } from '../export/subset.ts';
 import type { Room } from '../load/room.ts';
 import { type ArgsPage, ArgsStore } from '../trace/args.ts';
 import { assemble } from '../trace/assemble.ts';
@@ -140,10 +140,11 @@ export async function readSaved(chunks: Chunks, room: Room = { maxBytes: Infinit
     const span = spanToKeep(track, within);
     return startNs <= span.endNs && startNs + durNs >= span.startNs;
   }
-  return subsetOf(
+  const part = keepRows(
     trace,
     (track, row) =>
       wholeRanges[Math.floor(row / BLOCK_ROWS)] && isKept(track, ranges.startNs[row], ranges.durNs[row]),
     (track, row) => wholeSamples[Math.floor(row / BLOCK_ROWS)] && isKept(track, samples.timeNs[row]),
   );
+  return withoutEmptyTracks(part);
 }

@@ -2,8 +2,9 @@ import { encodeText } from '../bytes/text.ts';
 import type { Repacked } from '../export/repack.ts';
 import { countsOf } from '../query/counts.ts';
 import { firstViewOf } from '../query/summary.ts';
+import { type SizedTrack, sizedTrack } from '../trace/assemble.ts';
 import { stableKey } from '../trace/stable-key.ts';
-import type { Trace, Track } from '../trace/types.ts';
+import type { Trace } from '../trace/types.ts';
 import { writeDrawn, writeFlows, writeLabels, writeParents, writeSamples, writeStrings } from './blocks.ts';
 import { writeOverview } from './coarse.ts';
 import {
@@ -31,7 +32,7 @@ async function pack(fill: (out: NumberWriter) => void): Promise<Block> {
   return { blob, packed: blob.size, raw: raw.length };
 }
 
-function savedTrack({ lanes }: Trace, track: Track): SavedTrack {
+function savedTrack(track: SizedTrack): SavedTrack {
   const {
     parent,
     content,
@@ -42,14 +43,15 @@ function savedTrack({ lanes }: Trace, track: Track): SavedTrack {
     domain,
     unit,
     derived,
+    isProjection,
     shiftNs,
     clock,
     rank,
     worldSize,
     pauseMode,
     pool,
-    firstLane,
-    laneCount,
+    lanes,
+    samples,
   } = track;
   return {
     key: stableKey(track.key),
@@ -62,17 +64,15 @@ function savedTrack({ lanes }: Trace, track: Track): SavedTrack {
     domain,
     unit,
     derived,
+    isProjection,
     shiftNs,
     clock,
     rank,
     worldSize,
     pauseMode,
     pool: pool && { ...pool, largest: [...pool.largest] },
-    lanes: Array.from(
-      { length: laneCount },
-      (_, i) => lanes.firstRange[firstLane + i + 1] - lanes.firstRange[firstLane + i],
-    ),
-    samples: content === 'counter' ? track.rowCount : 0,
+    lanes: [...lanes],
+    samples,
   };
 }
 
@@ -130,7 +130,7 @@ export async function writeSaved(repacked: Repacked, onProgress?: (fraction: num
     counts: countsOf(trace),
     notices: [...trace.notices],
     styles: trace.labels.styles,
-    tracks: trace.tracks.map((track) => savedTrack(trace, track)),
+    tracks: trace.tracks.map((track) => savedTrack(sizedTrack(trace, track))),
     metrics: trace.metrics.length > 0 ? trace.metrics : undefined,
     view: trace.view,
     blocks: {

@@ -11,6 +11,15 @@ export interface TraceParts extends Omit<Trace, 'tracks' | 'lanes' | 'durations'
   readonly tracks: readonly SizedTrack[];
 }
 
+export function sizedTrack({ lanes: { firstRange } }: Trace, track: Track): SizedTrack {
+  const { content, firstLane, laneCount, rowCount } = track;
+  const lanes = Array.from(
+    { length: laneCount },
+    (_, i) => firstRange[firstLane + i + 1] - firstRange[firstLane + i],
+  );
+  return { ...track, lanes, samples: content === 'counter' ? rowCount : 0 };
+}
+
 /** Makes a trace of columns that are already in order: places the tracks in them, and indexes them. */
 export function assemble(parts: TraceParts): Trace {
   const firstRange = [0];

@@ -3,12 +3,23 @@ import type { TraceBuilder } from './builder.ts';
 import { isClosed } from './links.ts';
 import type { NoticeText } from './notices.ts';
 import type { Chunk, Rows } from './rows.ts';
-import type { TimeSpan } from './types.ts';
+import type { Notice, TimeSpan, Trace } from './types.ts';
 
 export const TIME_RANGE: NoticeText = {
   code: 'time-range',
   message: 'Only a time range of the capture was loaded. Ranges that reach into it are whole.',
 };
+
+export const TRIMMED: Notice = {
+  code: 'trimmed',
+  count: 1,
+  message: 'This is part of a larger capture. Ranges at its edges may lack some of their children and flows.',
+};
+
+/** Whether events were left out of it, when it was loaded or when it was saved. */
+export function isPart({ notices }: Trace): boolean {
+  return notices.some(({ code }) => code === TIME_RANGE.code || code === TRIMMED.code);
+}
 
 /** Chunks that hold nothing more to drop. */
 const trimmed = new WeakSet<Chunk>();

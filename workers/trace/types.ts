@@ -135,6 +135,8 @@ export interface TrackSpec {
   readonly cumulative?: boolean;
   /** Worked out from other events, so left out of the counts. */
   readonly derived?: boolean;
+  /** Of annotations onto its device. The timeline adds such tracks; only a trimmed trace holds them itself. */
+  readonly isProjection?: boolean;
   /** Of a file: how far it has been moved in time from where it was first opened. */
   readonly shiftNs?: number;
   /** Of a file: those with the same number were opened on one clock. */

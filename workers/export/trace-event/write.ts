@@ -2,6 +2,7 @@
 // pass over, and that import/trace-event/exported.ts reads back.
 import { upperBound } from '../../bytes/arrays.ts';
 import { CLOSE_OBJECT } from '../../bytes/json-text.ts';
+import { isPart } from '../../trace/trim.ts';
 import type { RangeIndex } from '../../trace/types.ts';
 import { ArgsJson } from '../args-json.ts';
 import { type Contents, holdsRanges, type Stretch, type Writer } from '../contents.ts';
@@ -76,10 +77,25 @@ class TraceEventFile {
       version: 1,
       originNs: originNs?.toString(),
       zeroNs: this.zeroNs,
+      isPart: isPart(this.contents.trace) || undefined,
       styles: labels.styles,
-      tracks: tracks.map(({ id, parent, content, role, name, detail, quiet, domain, unit, derived }) => {
-        return { tid: this.tids[id], parent, content, role, name, detail, quiet, domain, unit, derived };
-      }),
+      tracks: tracks.map(
+        ({ id, parent, content, role, name, detail, quiet, domain, unit, derived, isProjection }) => {
+          return {
+            tid: this.tids[id],
+            parent,
+            content,
+            role,
+            name,
+            detail,
+            quiet,
+            domain,
+            unit,
+            derived,
+            isProjection,
+          };
+        },
+      ),
     };
     const base = originNs === undefined ? '' : `"baseTimeNanoseconds":${originNs + BigInt(this.zeroNs)},`;
     // With this first, every event after it can start with a comma.

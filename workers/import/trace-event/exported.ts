@@ -5,6 +5,7 @@ import { hasMark } from '../../bytes/text.ts';
 import { Refusal } from '../../refusal.ts';
 import { headParts, isTree } from '../../saved/head.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
+import { TRIMMED } from '../../trace/trim.ts';
 import { NO_TRACK } from '../../trace/types.ts';
 import type { Format } from '../format.ts';
 import type { JsonDialect } from '../json/dialect.ts';
@@ -19,6 +20,8 @@ const description = v.object({
   originNs: v.optional(digits),
   /** The time on the ruler of `"ts":0`. */
   zeroNs: v.pipe(v.number(), v.integer()),
+  /** It was trimmed, and holds its memory curves as counters. */
+  isPart: v.optional(v.boolean()),
   styles: v.array(style),
   tracks: v.pipe(
     v.array(v.object({ ...v.omit(track, ['key', 'lanes', 'samples', 'pool']).entries, tid: count })),
@@ -36,10 +39,18 @@ export const exportedDialect: JsonDialect = {
   createSink: (record, builder, originSeconds) => new ExportedSink(record, builder, originSeconds),
 };
 
+/** Until the tracks are restored, the only derived ones are the memory curves that were added up while reading. */
+function dropSummedCurves({ samples, tracks }: TraceBuilder): void {
+  samples.retain(
+    () => true,
+    (chunk, row) => !tracks.specs[chunk.track[row]].derived,
+  );
+}
+
 function restoreTracks(builder: TraceBuilder, { tracks }: Description): void {
   const ids = tracks.map(({ tid, content }) => exportedTrack(builder, tid, content));
-  tracks.forEach(({ tid, parent, role, name, detail, quiet, domain, unit, derived }, i) => {
-    const traits = { role, name, detail, quiet, domain, unit, derived };
+  tracks.forEach(({ tid, parent, role, name, detail, quiet, domain, unit, derived, isProjection }, i) => {
+    const traits = { role, name, detail, quiet, domain, unit, derived, isProjection };
     // Memory curves are worked out afresh, and go after the rest.
     Object.assign(builder.tracks.specs[ids[i]], traits, { parent: ids[parent] ?? NO_TRACK, order: [0, tid] });
   });
@@ -73,6 +84,10 @@ export const exportedTraceEvent: Format = {
     const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), description), members.get(KEY));
     if (!parsed.success)
       throw new Refusal('Its first line, which lists its tracks, is cut or damaged. Export it again.');
+    if (parsed.output.isPart) {
+      dropSummedCurves(builder);
+      builder.notices.add(TRIMMED);
+    }
     restoreTracks(builder, parsed.output);
     restoreStyles(builder, parsed.output);
     restoreClock(builder, parsed.output, originSeconds);

@@ -42,8 +42,13 @@ function specFor(trace: Trace, { track, device }: Piece, countsOtherThreads: boo
 }
 
 export function projectedTracksOf(trace: Trace, countsOtherThreads: boolean): ProjectedTracks {
+  const hasThemAlready = new Set(
+    trace.tracks.filter(({ isProjection }) => isProjection).map(({ parent }) => parent),
+  );
   const pieces = trace.labels.styles.some(isAnnotation)
-    ? finish(projectionOf(trace, countsOtherThreads)).pieces
+    ? finish(projectionOf(trace, countsOtherThreads)).pieces.filter(
+        ({ device }) => !hasThemAlready.has(device),
+      )
     : [];
   const specs: TrackSpec[] = [];
   const idByPair = new Map<number, number>();
