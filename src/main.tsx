@@ -1,6 +1,7 @@
 import './app/theme.css';
 import { StrictMode } from 'react';
 import { createRoot } from 'react-dom/client';
+import { useApp } from './app/app-state.ts';
 import { App } from './app/App.tsx';
 import { RELOAD, reportUncaught } from './app/faults.ts';
 import { Guarded } from './app/Guarded.tsx';
@@ -18,6 +19,6 @@ createRoot(document.getElementById('root')!).render(
 reportUncaught(START_AFRESH);
 openOnArrival();
 window.addEventListener('popstate', openFromAddress);
-listenToEmbedder(openHandedOver);
+listenToEmbedder(openHandedOver, (message) => useApp.setState({ error: { message } }));
 // Without a copy the site still works online, so a refusal of storage or a lost connection needs no message.
 if (import.meta.env.PROD) keepSite().catch(() => {});

@@ -141,9 +141,9 @@ export async function openDropped(dropped: DataTransfer): Promise<void> {
   }
 }
 
-/** Another page's capture is not this browser's to keep. */
+/** Another page's capture is not this browser's to keep. Each has its own address, and so its own view. */
 export function openHandedOver(file: File): void {
-  loadFiles([file], '?embedded');
+  loadFiles([file], `?embedded=${Date.now().toString(36)}`);
 }
 
 export function openDemo(): void {
