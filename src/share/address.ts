@@ -14,6 +14,10 @@ function placeIn(view: string): string {
   return PLACE_KEYS.map((key) => link.get(key)).join();
 }
 
+function marksIn(view: string): string {
+  return new URLSearchParams(view).getAll('mark').join();
+}
+
 /** Follows the capture until the signal aborts, or for as long as the rest of the address is its own. */
 export function followInAddress(capture: Capture, signal: AbortSignal): void {
   const { store } = capture;
@@ -38,9 +42,10 @@ export function followInAddress(capture: Capture, signal: AbortSignal): void {
     await applyView(capture, view);
     // A link to the open capture may have been pasted in, with someone else's marks.
     store.setState(withStoredMarks(capture, marksInLink(capture, view)));
-    if (location.search !== search) return;
+    recorded = encodeView(capture.summary, store.getState());
     // The step was recorded with the marks of its time, and a copy of the address should have today's.
-    history.replaceState(null, '', `#${(recorded = encodeView(capture.summary, store.getState()))}`);
+    if (marksIn(view) !== marksIn(recorded) && view === viewInAddress())
+      history.replaceState(null, '', `#${recorded}`);
   }
 
   const unsubscribe = store.subscribe((state, before) => {
