@@ -48,7 +48,7 @@ test('a tap selects, two fingers zoom, and one pans and scrolls', async ({ app, 
   const [x, y] = await at(0.1);
   await stroke(page, [await at(0.5), [x, y - 48]]);
   await expectView(page, 490, 740);
-  await expect(page).toHaveURL(/y=48/);
+  await expect(page.locator('.scroller')).toHaveJSProperty('scrollTop', 48);
   expect(await page.evaluate(() => visualViewport.scale)).toBe(1);
 });
 
@@ -62,5 +62,5 @@ test("a touchpad's pinch zooms at the pointer, and two fingers pan and scroll", 
   await page.mouse.wheel(-(await app.canvas.boundingBox()).width / 5, 3);
   await expectView(page, 300, 800);
   await page.mouse.wheel(2, 100);
-  await expect(page).toHaveURL(/y=100/);
+  await expect(page.locator('.scroller')).toHaveJSProperty('scrollTop', 100);
 });
