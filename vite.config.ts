@@ -3,6 +3,7 @@ import { defineConfig } from 'vite';
 import { cappedDemangler } from './scripts/capped-demangler.ts';
 import { sqliteBesideCommand } from './scripts/sqlite-beside-command.ts';
 import { contentPolicy, sitePolicy } from './scripts/content-policy.ts';
+import { secretRulesWithoutNode } from './scripts/secret-rules-without-node.ts';
 import { siteFiles } from './scripts/site-files.ts';
 
 export default defineConfig({
@@ -11,6 +12,7 @@ export default defineConfig({
   plugins: [react(), contentPolicy(sitePolicy), siteFiles(), sqliteBesideCommand, cappedDemangler],
   worker: {
     format: 'es',
+    plugins: () => [secretRulesWithoutNode],
     // Left alone, what a worker shares with its importers becomes some forty files, which arrive six at a time.
     rolldownOptions: { output: { codeSplitting: { groups: [{ name: 'shared', tags: ['$initial'] }] } } },
   },

@@ -80,8 +80,8 @@ export async function runConvert(inputs: readonly string[], flags: ConvertFlags)
   const [inventory, description] = await writing.catch((error: NodeJS.ErrnoException) => {
     throw error.syscall ? cannotWrite(output, error) : error;
   });
-  const privacy = options.scrub
-    ? describeScrubbing(inventory)
+  const privacy = inventory.review
+    ? describeScrubbing(inventory.review.changes.length)
     : 'Any private details are kept; --scrub leaves them out.';
   say(`Saved ${description} ${privacy}`);
 }

@@ -56,7 +56,7 @@ withSaveOptions(program.command('share'))
   .description('upload to a server, and print the link')
   .argument('<input...>', INPUTS)
   .requiredOption('--server <url>', "the site's address; RANGESCOPE_TOKEN holds its token", siteUrl)
-  .option('--dry-run', 'say what would be sent, and send nothing')
+  .option('--dry-run', 'say what would be sent, list what scrubbing changes, and send nothing')
   .action(async (inputs: string[], flags: ShareFlags) => {
     await (await import('./share.ts')).runShare(inputs, flags);
   });
@@ -64,7 +64,7 @@ withSaveOptions(program.command('share'))
 program
   .command('unshare')
   .description('delete a share')
-  .argument('<link>', 'its link', webUrl)
+  .argument('<link>', "its link, or the site's address after an interrupted upload", webUrl)
   .argument('<secret>', 'the secret that share printed', deleteSecret)
   .action(async (link: URL, secret: string) => {
     await (await import('./share.ts')).runUnshare(link, secret);

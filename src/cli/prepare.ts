@@ -13,16 +13,17 @@ export async function readAndChoose(
 ): Promise<[Trace, SaveOptions]> {
   const trace = await loadAligned(files, flags);
   const { within: span, tracks } = scopeOf(trace, flags);
-  const identity = {
-    users: [process.env.USER ?? process.env.USERNAME ?? ''],
-    hosts: [hostname(), hostname().split('.')[0]],
-  };
+  const metadata = [
+    { key: 'user', value: process.env.USER ?? process.env.USERNAME ?? '' },
+    { key: 'hostname', value: hostname() },
+  ];
+  const isScrubbed = flags.scrub || flags.remove || (forOthers && !flags.keepPrivate);
   const options = {
     title: flags.title,
     span,
     tracks,
     withoutArgs: !flags.args,
-    scrub: flags.scrub || (forOthers && !flags.keepPrivate) ? identity : undefined,
+    scrub: isScrubbed ? { metadata, remove: flags.remove } : undefined,
   };
   return [trace, options];
 }

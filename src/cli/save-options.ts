@@ -6,6 +6,7 @@ export interface SaveFlags extends ScopeFlags, AlignFlags {
   readonly args: boolean;
   readonly keepPrivate?: boolean;
   readonly scrub?: boolean;
+  readonly remove?: readonly string[];
   readonly title?: string;
 }
 
@@ -14,12 +15,17 @@ export function withSaveOptions(command: Command): Command {
     .option('--no-args', 'leave out arguments')
     .option(
       '--keep-private',
-      'keep home folders, user and host names, environments, command lines and source',
+      'keep folders, user and host names, addresses, secrets, command lines and source',
     )
     .addOption(
       new Option('--scrub', 'leave them out; without it, only shares and HTML files do').conflicts(
         'keepPrivate',
       ),
+    )
+    .addOption(
+      new Option('--remove <text>', 'scrub, and replace this text too, in any case; may be repeated')
+        .argParser((text, earlier?: string[]) => [...(earlier ?? []), text])
+        .conflicts('keepPrivate'),
     )
     .option('--title <text>', 'what the capture is called; by default, its files');
 }

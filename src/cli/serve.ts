@@ -1,11 +1,12 @@
 import { messageOf, Refusal } from '../../workers/refusal.ts';
 import { isLoopbackHost } from '../server/guards.ts';
-import { newSecret, PARTS } from '../server/layout.ts';
+import { PARTS } from '../server/layout.ts';
 import type { Limits } from '../server/limits.ts';
 import { hostInUrl } from '../server/listen.ts';
 import { defaultStorage, openStore } from '../server/stores/open.ts';
 import type { Store } from '../server/stores/store.ts';
 import { LONG_TOKEN_CHARACTERS } from '../server/token-check.ts';
+import { newSecret } from '../share/api.ts';
 import { runServer } from './run-server.ts';
 import { say } from './terminal.ts';
 import { tokenFromEnvironment } from './token.ts';

@@ -1,7 +1,16 @@
 import { save } from '../../workers/export/save.ts';
+import type { Change } from '../../workers/export/scrub/review.ts';
 import { Refusal, messageOf } from '../../workers/refusal.ts';
-import { formatBytes } from '../format.ts';
-import { deleteShare, fetchConfig, receiptIn, uploadHeaders } from '../share/api.ts';
+import { formatBytes, plural } from '../format.ts';
+import {
+  deleteShare,
+  fetchConfig,
+  newSecret,
+  receiptIn,
+  ServerRefusal,
+  uploadHeaders,
+  wasTurnedDown,
+} from '../share/api.ts';
 import { describeSaved, describeScrubbing } from '../share/describe.ts';
 import { apiUrl, isLoopback, LOCAL_LINK_ADVICE, shareLink } from '../share/links.ts';
 import { resolveInputs } from './inputs.ts';
@@ -25,8 +34,8 @@ async function* withProgress(blob: Blob): AsyncIterable<Uint8Array> {
   }
 }
 
-async function upload(site: URL, blob: Blob, token: string) {
-  const headers = { ...uploadHeaders(token), 'Content-Length': String(blob.size) };
+async function upload(site: URL, blob: Blob, token: string, secret: string) {
+  const headers = { ...uploadHeaders(token, secret), 'Content-Length': String(blob.size) };
   const request = {
     method: 'POST',
     headers,
@@ -34,18 +43,47 @@ async function upload(site: URL, blob: Blob, token: string) {
     duplex: 'half',
     redirect: 'error',
   } as unknown as RequestInit;
-  const response = await fetch(apiUrl(site, 'shares'), request).catch((error: Error) => {
-    throw new Refusal(
-      `The upload to ${site.host} broke off (${messageOf(error.cause)}). Nothing was shared; try again.`,
-    );
-  });
+  const response = await fetch(apiUrl(site, 'shares'), request);
   return receiptIn(response.status, await response.text());
+}
+
+/** The secret is printed first, so that even Ctrl+C leaves a way to delete what arrived. */
+async function send(site: URL, blob: Blob, token: string) {
+  const secret = newSecret();
+  const unshare = `rangescope unshare '${site.href}' ${secret}`;
+  say(`If the upload is interrupted, this deletes whatever arrived: ${unshare}`);
+  try {
+    return await upload(site, blob, token, secret);
+  } catch (error) {
+    if (wasTurnedDown(error)) throw error;
+    const isDeleted = await deleteShare(site, undefined, secret).catch(() => false);
+    const state = isDeleted
+      ? 'What had arrived was deleted.'
+      : `In case the server has it all the same, run: ${unshare}`;
+    throw new Refusal(
+      `The upload to ${site.host} failed (${messageOf((error as Error).cause ?? error)}). ${state}`,
+    );
+  }
+}
+
+/** Node gives the reason why a request failed two causes down. */
+function withReason(error: Error): never {
+  const failure = error.cause as Error | undefined;
+  throw failure ? new Refusal(`${error.message} (${messageOf(failure.cause ?? failure)})`) : error;
+}
+
+function listChanges(changes: readonly Change[]): void {
+  for (const { kind, count, lead, text, replacement, trail } of changes) {
+    say(`${kind}, in ${plural(count, 'text')}:`);
+    say(`  - ${lead}${text}${trail}`);
+    say(`  + ${lead}${replacement}${trail}`);
+  }
 }
 
 export async function runShare(inputs: readonly string[], flags: ShareFlags): Promise<void> {
   const site = flags.server;
   const token = tokenFromEnvironment() ?? '';
-  const config = await fetchConfig(site);
+  const config = await fetchConfig(site).catch(withReason);
   if (!config)
     throw new Refusal(
       `There is no Rangescope server at ${site.href}. Check the address, or start one with rangescope serve.`,
@@ -54,14 +92,19 @@ export async function runShare(inputs: readonly string[], flags: ShareFlags): Pr
     throw new Refusal(`${site.host} takes uploads only with a token. Set RANGESCOPE_TOKEN.`);
   const saved = await save(...(await readAndChoose(await resolveInputs(inputs), flags, true)));
   say(`${flags.dryRun ? 'Would send' : 'Sending'} "${saved.title}" to ${site.host}, ${describeSaved(saved)}`);
-  if (!flags.keepPrivate) say(describeScrubbing(saved));
+  if (saved.review) {
+    const { changes } = saved.review;
+    if (flags.dryRun) listChanges(changes);
+    const advice = flags.dryRun ? '--remove TEXT replaces more.' : '--dry-run lists the changes.';
+    say(`${describeScrubbing(changes.length)} ${advice}`);
+  }
   if (saved.blob.size > config.maxBytes) {
     throw new Refusal(
       `${site.host} takes at most ${formatBytes(config.maxBytes)}. Trim it with --from, --to, --tracks or --no-args.`,
     );
   }
   if (flags.dryRun) return;
-  const { id, deleteSecret, expiresAt } = await upload(site, saved.blob, token);
+  const { id, deleteSecret, expiresAt } = await send(site, saved.blob, token);
   const link = shareLink(site, id);
   process.stdout.write(`${link}\n`);
   say(
@@ -70,12 +113,15 @@ export async function runShare(inputs: readonly string[], flags: ShareFlags): Pr
   if (isLoopback(site)) say(LOCAL_LINK_ADVICE);
 }
 
+/** `link` is a share's, or the site's if the upload gave none. */
 export async function runUnshare(link: URL, secret: string): Promise<void> {
-  const id = link.searchParams.get('share');
-  if (!id)
-    throw new Refusal(`${link.href} is not a share link. Give the link that rangescope share printed.`);
+  const id = link.searchParams.get('share') ?? undefined;
   const wasThere = await deleteShare(link, id, secret).catch((error: Error) => {
-    throw error.cause ? new Refusal(`${link.host} cannot be reached (${messageOf(error.cause)}).`) : error;
+    if (error instanceof ServerRefusal) throw new Refusal(`Not deleted. ${error.message}`);
+    return withReason(error);
   });
-  say(wasThere ? 'Deleted.' : 'That share had already expired or been deleted.');
+  const gone = id
+    ? 'That share had already expired or been deleted.'
+    : 'The server has no share with that secret.';
+  say(wasThere ? 'Deleted.' : gone);
 }

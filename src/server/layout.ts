@@ -1,5 +1,5 @@
 // Version 1 of what a store holds. Links and stores outlive releases, so a change needs a new version beside this one.
-import { createHash, randomBytes } from 'node:crypto';
+import { createHash } from 'node:crypto';
 
 /** A share is one object, named by its id, so it appears and goes in one step. */
 export const SHARES = 'v1/shares';
@@ -13,8 +13,6 @@ export const PARTS = 'v1/parts';
 const EXPIRY_DIGITS = 10;
 const DIGEST_DIGITS = 32;
 const SHARE_ID = new RegExp(`^[0-9a-f]{${EXPIRY_DIGITS + DIGEST_DIGITS}}$`);
-
-export const newSecret = (): string => randomBytes(16).toString('hex');
 
 const digestOf = (secret: string) =>
   createHash('sha256').update(secret).digest('hex').slice(0, DIGEST_DIGITS);

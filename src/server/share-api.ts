@@ -1,16 +1,9 @@
 import { type Context, Hono } from 'hono';
+import { newSecret, NO_SUCH_SHARE, SECRET_HEADER } from '../share/api.ts';
 import { admission } from './admission.ts';
 import { bytesResponse } from './bytes-response.ts';
 import { ownPageOnly } from './guards.ts';
-import {
-  expiryMsOf,
-  isDeleteSecretOf,
-  isLive,
-  newSecret,
-  RESERVATIONS,
-  shareId,
-  shareKey,
-} from './layout.ts';
+import { expiryMsOf, isDeleteSecretOf, isLive, RESERVATIONS, shareId, shareKey, SHARES } from './layout.ts';
 import { type Limits, MIB } from './limits.ts';
 import { HttpRefusal, type NodeEnv } from './refusals.ts';
 import type { Store } from './stores/store.ts';
@@ -36,8 +29,17 @@ const bearerOf = (c: Context) => /^Bearer +(.+)$/i.exec(c.req.header('authorizat
 const noSuchShare = () =>
   new HttpRefusal(
     404,
-    'There is no such share: it was deleted, it expired, or the link is incomplete. Ask for a new link.',
+    `${NO_SUCH_SHARE}: it was deleted, it expired, or the link is incomplete. Ask for a new link.`,
   );
+
+/** A share's id is made from its secret, so a secret that could be guessed would give the share away. */
+function checkedSecret(secret: string): string {
+  if (/^[0-9a-f]{32}$/.test(secret)) return secret;
+  throw new HttpRefusal(
+    400,
+    'The delete secret is malformed. Send 32 random hexadecimal digits, in lower case.',
+  );
+}
 
 export function shareApi({ store, limits, token, isLocalOnly }: Sharing): Hono<NodeEnv> {
   const { expiryDays } = limits;
@@ -65,7 +67,7 @@ export function shareApi({ store, limits, token, isLocalOnly }: Sharing): Hono<N
   api.post('/shares', async (c) => {
     await checkToken?.(bearerOf(c));
     const { size, bytes } = uploadIn(c.env.incoming, maxBytes);
-    const deleteSecret = newSecret();
+    const deleteSecret = checkedSecret(c.req.header(SECRET_HEADER) ?? newSecret());
     const id = shareId(Date.now() + expiryDays * DAY_MS, deleteSecret);
     await admit(id, size, () => store.put(shareKey(id), size, bytes));
     return c.json({ id, deleteSecret, expiresAt: new Date(expiryMsOf(id)).toISOString() }, 201, NO_STORE);
@@ -81,6 +83,15 @@ export function shareApi({ store, limits, token, isLocalOnly }: Sharing): Hono<N
     });
     if (!response) throw noSuchShare();
     return response;
+  });
+
+  // For a sender who never heard the answer to an upload, and so has no id.
+  api.delete('/shares', async (c) => {
+    const secret = checkedSecret(bearerOf(c));
+    const shares = (await store.list(SHARES)).filter(({ name }) => isDeleteSecretOf(name, secret));
+    if (shares.length === 0) throw noSuchShare();
+    for (const { name } of shares) await store.remove(shareKey(name));
+    return c.body(null, 204);
   });
 
   api.delete('/shares/:id', async (c) => {

@@ -2,6 +2,7 @@ import { Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { IconButton } from '../app/IconButton.tsx';
 import { deleteShare } from './api.ts';
+import { firstClick } from './first-click.ts';
 import { forgetShare, type OwnShare } from './library.ts';
 
 export function expiryOf({ expiresAt }: OwnShare): string {
@@ -12,7 +13,7 @@ export function DeleteShare({ share }: { readonly share: OwnShare }) {
   const [failure, setFailure] = useState<string>();
   function remove(): void {
     deleteShare(location.href, share.id, share.deleteSecret).then(
-      () => forgetShare(share.id),
+      () => forgetShare(share),
       (error: Error) => setFailure(error.message),
     );
   }
@@ -23,7 +24,7 @@ export function DeleteShare({ share }: { readonly share: OwnShare }) {
           Not deleted. {failure}
         </span>
       )}
-      <IconButton icon={Trash2} label={`Delete the share of ${share.title}`} onClick={remove}>
+      <IconButton icon={Trash2} label={`Delete the share of ${share.title}`} onClick={firstClick(remove)}>
         Delete
       </IconButton>
     </>

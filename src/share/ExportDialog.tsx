@@ -6,6 +6,7 @@ import { useCapture } from '../timeline/capture.ts';
 import { useChoices } from './choices.tsx';
 import { Dialog } from './Dialog.tsx';
 import { pictureOfTimeline } from './picture.ts';
+import { removing, Review } from './Review.tsx';
 import { download } from './transfer.ts';
 import { type ExportRequest, useExport } from './use-export.ts';
 
@@ -52,6 +53,7 @@ export function ExportDialog({
   readonly onClose: () => void;
 }) {
   const { chosen, boxes } = useChoices();
+  const [removed, setRemoved] = useState<readonly string[]>([]);
   const [request, setRequest] = useState<ExportRequest>();
   const { fraction, outcome, failure } = useExport(engine, request);
   const isRunning = fraction !== undefined;
@@ -68,7 +70,7 @@ export function ExportDialog({
               key={ending}
               type="button"
               className="button"
-              onClick={() => setRequest({ ending, options: chosen })}
+              onClick={() => setRequest({ ending, options: removing(chosen, removed) })}
             >
               {name} <span className="muted">{use}</span>
             </button>
@@ -91,6 +93,14 @@ export function ExportDialog({
             </span>
           )}
         </div>
+        {outcome && request?.options.scrub && (
+          <>
+            <Review engine={engine} of={request} removed={removed} onRemoved={setRemoved} />
+            {removed !== request.options.scrub.remove && (
+              <p className="advice">Export again for this to take effect.</p>
+            )}
+          </>
+        )}
       </section>
       <Picture />
     </Dialog>

@@ -1,8 +1,39 @@
 import './share.css';
 import { X } from 'lucide-react';
 import { IconButton } from '../app/IconButton.tsx';
+import { formatBytes } from '../format.ts';
 import { DeleteShare, expiryOf } from './DeleteShare.tsx';
-import { forget, useLibrary } from './library.ts';
+import { firstClick } from './first-click.ts';
+import { forget, type OwnShare, useLibrary } from './library.ts';
+
+function formatMoment(ms: number, timeStyle: 'short' | 'medium' = 'short'): string {
+  return new Date(ms).toLocaleString('en', { dateStyle: 'medium', timeStyle });
+}
+
+/** Shares of one capture have one title, so each shows the end of its id too. */
+function ShareRow({ share }: { readonly share: OwnShare }) {
+  const { id, link, title, sent } = share;
+  const facts = [
+    id ? `Id ending ${id.slice(-6)}` : 'Unfinished upload, which the server may have',
+    sent && `${formatBytes(sent.bytes)}, sent ${formatMoment(sent.at, 'medium')}`,
+    id && `until ${expiryOf(share)}`,
+  ];
+  return (
+    <li>
+      <div className="own-share">
+        {link ? (
+          <a className="link ellipsis" href={link}>
+            {title}
+          </a>
+        ) : (
+          <span className="ellipsis">{title}</span>
+        )}
+        <span className="muted">{facts.filter(Boolean).join(' · ')}</span>
+      </div>
+      <DeleteShare share={share} />
+    </li>
+  );
+}
 
 export function LibraryLists() {
   const { recent, shares } = useLibrary();
@@ -17,10 +48,12 @@ export function LibraryLists() {
                 <a className="link ellipsis" href={query}>
                   {title}
                 </a>
-                <span className="muted">
-                  {new Date(openedAt).toLocaleString('en', { dateStyle: 'medium', timeStyle: 'short' })}
-                </span>
-                <IconButton icon={X} label={`Forget ${title}`} onClick={() => void forget(query)} />
+                <span className="muted">{formatMoment(openedAt)}</span>
+                <IconButton
+                  icon={X}
+                  label={`Forget ${title}`}
+                  onClick={firstClick(() => void forget(query))}
+                />
               </li>
             ))}
           </ul>
@@ -31,13 +64,7 @@ export function LibraryLists() {
           <h2>Your shares</h2>
           <ul>
             {shares.map((share) => (
-              <li key={share.id}>
-                <a className="link ellipsis" href={share.link}>
-                  {share.title}
-                </a>
-                <span className="muted">until {expiryOf(share)}</span>
-                <DeleteShare share={share} />
-              </li>
+              <ShareRow key={share.deleteSecret} share={share} />
             ))}
           </ul>
         </section>

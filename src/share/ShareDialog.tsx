@@ -1,15 +1,43 @@
 import type { Remote } from 'comlink';
 import { useMemo, useState } from 'react';
 import type { Engine } from '../../workers/browser/engine.worker.ts';
+import type { Mark } from '../../workers/trace/types.ts';
 import { useCapture } from '../timeline/capture.ts';
 import { useChoices } from './choices.tsx';
 import { Dialog } from './Dialog.tsx';
 import { describeSaved, describeScrubbing } from './describe.ts';
 import { LinkField } from './LinkField.tsx';
+import { markEntries } from './mark-link.ts';
+import { removing, Review } from './Review.tsx';
 import { download, downloadPage } from './transfer.ts';
 import { LocalLinkAdvice, Upload } from './Upload.tsx';
-import { useSaved } from './use-saved.ts';
-import { encodeView, viewToSave } from './view-link.ts';
+import { useGone } from './use-gone.ts';
+import { type Prepared, useSaved } from './use-saved.ts';
+import { viewToSave } from './view-link.ts';
+
+/** For a capture that was opened from a link. `marks` are as a share would have them: trimmed and scrubbed. */
+function ExistingLink({ view, marks = [] }: { readonly view: string; readonly marks?: readonly Mark[] }) {
+  const isGone = useGone(new URLSearchParams(location.search).getAll('share'));
+  const text = new URLSearchParams([...new URLSearchParams(view), ...markEntries(marks)]);
+  return (
+    <section>
+      <h3>{isGone ? 'This capture’s link was deleted or has expired' : 'This capture already has a link'}</h3>
+      {isGone === false && (
+        <>
+          <LinkField link={new URL(`#${text}`, location.href).href} label="Link to this view" />
+          <LocalLinkAdvice />
+        </>
+      )}
+    </section>
+  );
+}
+
+function describe(saved: Prepared): string {
+  const { title, changeCount } = saved;
+  const privacy =
+    changeCount === undefined ? 'Any private details are kept.' : describeScrubbing(changeCount);
+  return `“${title}”, ${describeSaved(saved)} ${privacy}`;
+}
 
 export function ShareDialog({
   engine,
@@ -19,24 +47,26 @@ export function ShareDialog({
   readonly onClose: () => void;
 }) {
   const { summary, store } = useCapture();
-  const [view] = useState(() => encodeView(summary, store.getState()));
-  const [savedView] = useState(() => viewToSave(summary, store.getState()));
+  const [view] = useState(() => viewToSave(summary, store.getState()));
   const { chosen, boxes } = useChoices();
+  const [removed, setRemoved] = useState<readonly string[]>([]);
   const [title, setTitle] = useState<string>();
-  const [pageFailure, setPageFailure] = useState<string>();
-  const options = useMemo(() => ({ ...chosen, title, view: savedView }), [chosen, title, savedView]);
-  const { saved, fraction, failure } = useSaved(engine, options);
+  const [fileFailure, setFileFailure] = useState<string>();
+  const contents = useMemo(() => ({ ...removing(chosen, removed), view }), [chosen, removed, view]);
+  const { last, fraction, failure, whenSaved } = useSaved(engine, contents, title);
+  // A click on a button leaves the title's field, which saves again. The buttons stay on, and the click waits.
+  const saved = last?.contents === contents ? last.saved : undefined;
   const isHosted = /[?&](share=|url=(?!captures(\/|%2F)))/.test(location.search);
+
+  function saveFile(write: (saved: Prepared) => Promise<void> | void): void {
+    whenSaved()
+      .then((current) => current && write(current))
+      .catch((error: Error) => setFileFailure(error.message));
+  }
 
   return (
     <Dialog label="Share" heading="Share this view" onClose={onClose}>
-      {isHosted && (
-        <section>
-          <h3>This capture already has a link</h3>
-          <LinkField link={new URL(`#${view}`, location.href).href} label="Link to this view" />
-          <LocalLinkAdvice />
-        </section>
-      )}
+      {isHosted && <ExistingLink view={view.link} marks={saved?.view?.marks} />}
       <section>
         <h3>What will be sent</h3>
         <label className="field">
@@ -47,14 +77,18 @@ export function ShareDialog({
           />
         </label>
         {boxes}
-        <div className="contents" role="status">
-          {saved &&
-            `“${saved.title}”, ${describeSaved(saved)} ${chosen.scrub ? describeScrubbing(saved) : ''}`}
-          {!saved && (failure ?? <progress aria-label="Preparing" value={fraction ?? 0} />)}
+        <div className="prepared" aria-busy={fraction !== undefined}>
+          {fraction !== undefined && <progress aria-label="Preparing" value={fraction} />}
+          <div className="contents" role="status">
+            {failure ?? (last ? describe(last.saved) : 'Preparing…')}
+          </div>
+          {last?.contents.scrub && (
+            <Review engine={engine} of={last} removed={removed} onRemoved={setRemoved} />
+          )}
         </div>
       </section>
       <section>
-        <Upload saved={saved} view={view} />
+        <Upload saved={saved} whenSaved={whenSaved} />
       </section>
       <section className="row">
         <span className="muted">Or send a file</span>
@@ -62,7 +96,7 @@ export function ShareDialog({
           type="button"
           className="button"
           disabled={!saved}
-          onClick={() => download(saved!.blob, saved!.title, '.rscope')}
+          onClick={() => saveFile((file) => download(file.blob, file.title, '.rscope'))}
         >
           Save as .rscope
         </button>
@@ -70,18 +104,14 @@ export function ShareDialog({
           type="button"
           className="button"
           disabled={!saved}
-          onClick={() =>
-            void downloadPage(saved!.blob, saved!.title, view).catch((error: Error) =>
-              setPageFailure(error.message),
-            )
-          }
+          onClick={() => saveFile((file) => downloadPage(file.blob, file.title, file.view?.link ?? ''))}
         >
           Save as one HTML file
         </button>
       </section>
-      {pageFailure && (
+      {fileFailure && (
         <p role="alert" className="failure">
-          {pageFailure}
+          {fileFailure}
         </p>
       )}
     </Dialog>

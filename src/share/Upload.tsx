@@ -1,17 +1,18 @@
 import { useEffect, useState } from 'react';
-import type { Saved } from '../../workers/export/save.ts';
 import { Message } from '../app/Message.tsx';
 import { formatBytes, plural } from '../format.ts';
 import { fetchConfig, type ServerConfig } from './api.ts';
 import { DeleteShare, expiryOf } from './DeleteShare.tsx';
-import { rememberShare, useLibrary } from './library.ts';
+import { firstClick } from './first-click.ts';
+import { forgetShare, type OwnShare, useLibrary } from './library.ts';
 import { LinkField } from './LinkField.tsx';
-import { isLoopback, LOCAL_LINK_ADVICE, shareLink } from './links.ts';
-import { upload } from './transfer.ts';
+import { isLoopback, LOCAL_LINK_ADVICE } from './links.ts';
+import { sendShare } from './send-share.ts';
+import { useGone } from './use-gone.ts';
+import type { Prepared, Saving } from './use-saved.ts';
 
-interface Props {
-  readonly saved?: Saved;
-  readonly view: string;
+interface Props extends Pick<Saving, 'whenSaved'> {
+  readonly saved?: Prepared;
 }
 
 export function LocalLinkAdvice() {
@@ -23,79 +24,98 @@ export function LocalLinkAdvice() {
   );
 }
 
-function Uploader({ saved, view, config }: Props & { readonly config: ServerConfig }) {
+function SentLink({ share, isCurrent }: { readonly share: OwnShare; readonly isCurrent: boolean }) {
+  const isGone = useGone([share.id!]);
+  useEffect(() => {
+    if (isGone) void forgetShare(share);
+  }, [isGone, share]);
+  return (
+    <>
+      <LinkField link={share.link!} label="Share link" autoFocus />
+      <p className="row">
+        <span className="muted">
+          {!isCurrent && 'It has what was chosen when it was sent. '}
+          Anyone with the link can open it until {expiryOf(share)}.
+        </span>
+        <DeleteShare share={share} />
+      </p>
+    </>
+  );
+}
+
+function Uploader({ saved, whenSaved, config }: Props & { readonly config: ServerConfig }) {
   const [token, setToken] = useState('');
   const [running, setRunning] = useState<AbortController>();
   const [fraction, setFraction] = useState(0);
-  const [outcome, setOutcome] = useState<{ id?: string; of?: Saved; failure?: string }>({});
-  const share = useLibrary(({ shares }) => shares.find(({ id }) => id === outcome.id));
+  const [uploadFailure, setUploadFailure] = useState<string>();
+  /** By id: what each share that was made here holds. */
+  const [sent, setSent] = useState<ReadonlyMap<string | undefined, Prepared>>(new Map());
+  const shares = useLibrary((library) => library.shares).filter(({ id }) => sent.has(id));
   useEffect(() => () => running?.abort(), [running]);
 
-  async function start(what: Saved): Promise<void> {
+  async function start(): Promise<void> {
     const controller = new AbortController();
+    const { signal } = controller;
     setRunning(controller);
     setFraction(0);
+    setUploadFailure(undefined);
     try {
-      const receipt = await upload(what.blob, token, setFraction, controller.signal);
-      await rememberShare({
-        ...receipt,
-        title: what.title,
-        link: shareLink(location.href, receipt.id, view),
+      const current = await whenSaved();
+      if (!current || signal.aborted) return;
+      const id = await sendShare(current, {
+        token,
+        expiryDays: config.expiryDays,
+        signal,
+        onProgress: setFraction,
       });
-      setOutcome({ id: receipt.id, of: what });
+      setSent((earlier) => new Map(earlier).set(id, current));
     } catch (error) {
-      setOutcome({ failure: (error as Error).message });
+      setUploadFailure((error as Error).message);
+    } finally {
+      setRunning(undefined);
     }
-    setRunning(undefined);
   }
 
-  if (share && outcome.of === saved) {
-    return (
-      <>
-        <LinkField link={share.link} label="Share link" autoFocus />
-        <p className="row">
-          <span className="muted">Anyone with the link can open it until {expiryOf(share)}.</span>
-          <DeleteShare share={share} />
-        </p>
-        <LocalLinkAdvice />
-      </>
-    );
-  }
-  if (running) {
-    return (
-      <p className="row">
-        <progress aria-label="Upload" value={fraction} />
-        <button type="button" className="button" onClick={() => running.abort()}>
-          Cancel
-        </button>
-      </p>
-    );
-  }
+  const isSent = shares.some(({ id }) => sent.get(id) === saved);
   const isTooLarge = saved && saved.blob.size > config.maxBytes;
   const failure = isTooLarge
     ? `This server takes at most ${formatBytes(config.maxBytes)}. Send less of the capture.`
-    : outcome.failure;
+    : uploadFailure;
   return (
     <>
-      {config.needsToken && (
+      {shares.toReversed().map((share) => (
+        <SentLink key={share.id} share={share} isCurrent={sent.get(share.id) === saved} />
+      ))}
+      {shares.length > 0 && <LocalLinkAdvice />}
+      {running && (
+        <p className="row">
+          <progress aria-label="Upload" value={fraction} />
+          <button type="button" className="button" onClick={firstClick(() => running.abort())}>
+            Cancel
+          </button>
+        </p>
+      )}
+      {!running && !isSent && config.needsToken && (
         <label className="field">
           Upload token{' '}
           <input type="password" value={token} onChange={(event) => setToken(event.target.value.trim())} />
         </label>
       )}
-      <p className="row">
-        <span className="muted">
-          To {location.host}, for {plural(config.expiryDays, 'day')}
-        </span>
-        <button
-          type="button"
-          className="button primary"
-          disabled={!saved || isTooLarge}
-          onClick={() => void start(saved!)}
-        >
-          Upload and get a link
-        </button>
-      </p>
+      {!running && !isSent && (
+        <p className="row">
+          <span className="muted">
+            To {location.host}, for {plural(config.expiryDays, 'day')}
+          </span>
+          <button
+            type="button"
+            className="button primary"
+            disabled={!saved || isTooLarge}
+            onClick={firstClick(() => void start())}
+          >
+            Upload and get a link
+          </button>
+        </p>
+      )}
       {failure && (
         <p role="alert" className="failure">
           <Message text={failure} />
@@ -106,10 +126,29 @@ function Uploader({ saved, view, config }: Props & { readonly config: ServerConf
 }
 
 export function Upload(props: Props) {
-  const [server, setServer] = useState<{ config?: ServerConfig }>();
-  useEffect(() => void fetchConfig(location.href).then((config) => setServer({ config })), []);
-  if (!server) return null;
+  const [server, setServer] = useState<{ config?: ServerConfig; failure?: string }>();
+  const hasHadServer = useLibrary(({ shares }) => shares.length > 0) || /[?&]share=/.test(location.search);
+  useEffect(() => {
+    if (server) return;
+    fetchConfig(location.href).then(
+      (config) => setServer({ config }),
+      (error: Error) => setServer({ failure: error.message }),
+    );
+  }, [server]);
+  if (!server) return <p className="muted">Asking the share server…</p>;
   if (server.config) return <Uploader {...props} config={server.config} />;
+  if (server.failure || hasHadServer) {
+    return (
+      <p className="row">
+        <span role="alert" className="failure">
+          Links cannot be made just now. {server.failure ?? 'The share server is not answering.'}
+        </span>
+        <button type="button" className="button" onClick={() => setServer(undefined)}>
+          Try again
+        </button>
+      </p>
+    );
+  }
   return (
     <p className="advice">
       This site has no share server. Send a file, or put it on any host and link to this page with{' '}

@@ -33,8 +33,11 @@ export function describeExported(bytes: number, exported: Exported): string {
   return sentences.join(' ');
 }
 
-export function describeScrubbing({ scrubbed }: Inventory): string {
-  return scrubbed === 0
-    ? 'No private details were found in it.'
-    : `Private details were left out of ${plural(scrubbed, 'text')}.`;
+/** Rules cannot find everything, so this never says that nothing private is left. */
+export function describeScrubbing(changeCount: number): string {
+  const done =
+    changeCount === 0
+      ? 'The rules for private details changed nothing.'
+      : `${plural(changeCount, 'private detail')} replaced.`;
+  return `${done} Others may remain.`;
 }

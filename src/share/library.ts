@@ -17,11 +17,14 @@ export interface Recent {
 }
 
 export interface OwnShare {
-  readonly id: string;
+  /** It and the link are absent until the server has answered the upload. */
+  readonly id?: string;
+  readonly link?: string;
   readonly title: string;
-  readonly link: string;
   readonly deleteSecret: string;
   readonly expiresAt: string;
+  /** Absent from what version 1 stored. */
+  readonly sent?: { readonly at: number; readonly bytes: number };
 }
 
 interface Library {
@@ -83,10 +86,16 @@ export async function keptFiles(query: string): Promise<File[] | undefined> {
   return IS_FRAMED ? undefined : get<File[]>(query, database).catch(() => undefined);
 }
 
-export function rememberShare(share: OwnShare): Promise<void> {
-  return change('shares', (shares) => [share, ...shares]);
+/** It takes the place of the entry that was held with `heldSecret`. */
+export function rememberShare(share: OwnShare, heldSecret = share.deleteSecret): Promise<void> {
+  return change('shares', (shares) => [
+    share,
+    ...shares.filter(({ deleteSecret }) => deleteSecret !== heldSecret),
+  ]);
 }
 
-export function forgetShare(id: string): Promise<void> {
-  return change('shares', (shares) => shares.filter((share) => share.id !== id));
+/** Its link no longer opens, so it goes from the recent captures too. */
+export async function forgetShare({ id, deleteSecret }: OwnShare): Promise<void> {
+  await change('shares', (shares) => shares.filter((share) => share.deleteSecret !== deleteSecret));
+  if (id) await forget(`?share=${id}`);
 }

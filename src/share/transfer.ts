@@ -1,5 +1,5 @@
 // The ways a saved capture or a link leaves the page.
-import { type Receipt, receiptIn, uploadHeaders } from './api.ts';
+import { type Receipt, receiptIn } from './api.ts';
 import { apiUrl } from './links.ts';
 import { OFFLINE_TEMPLATE, offlinePage } from './offline-page.ts';
 
@@ -8,22 +8,21 @@ const DOWNLOAD_MS = 60_000;
 /** `fetch` cannot report an upload's progress. */
 export function upload(
   blob: Blob,
-  token: string,
+  headers: Record<string, string>,
   onProgress: (fraction: number) => void,
   signal: AbortSignal,
 ): Promise<Receipt> {
   const request = new XMLHttpRequest();
   request.open('POST', apiUrl(location.href, 'shares'));
-  for (const [name, value] of Object.entries(uploadHeaders(token))) request.setRequestHeader(name, value);
+  for (const [name, value] of Object.entries(headers)) request.setRequestHeader(name, value);
   request.upload.addEventListener('progress', ({ loaded }) => onProgress(loaded / blob.size));
   signal.addEventListener('abort', () => request.abort());
   const ended = new Promise((resolve) => request.addEventListener('loadend', resolve));
+  signal.throwIfAborted();
   request.send(blob);
   return ended.then(() => {
     if (request.status === 0)
-      throw new Error(
-        signal.aborted ? 'The upload was cancelled.' : 'The upload broke off. Nothing was shared; try again.',
-      );
+      throw new Error(signal.aborted ? 'The upload was cancelled.' : 'The upload broke off.');
     return receiptIn(request.status, request.responseText);
   });
 }

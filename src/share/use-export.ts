@@ -38,10 +38,11 @@ export function useExport(engine: Remote<Engine>, request: ExportRequest | undef
       .then(
         (made) => {
           if (!made || !isRunning) return;
-          const { blob, exported } = made;
-          download(blob, exported.title, ending);
-          const privacy = options.scrub ? describeScrubbing(exported) : 'Any private details are kept.';
-          report({ outcome: `Exported ${describeExported(blob.size, exported)} ${privacy}` });
+          const { blob, title, changeCount } = made;
+          download(blob, title, ending);
+          const privacy =
+            changeCount === undefined ? 'Any private details are kept.' : describeScrubbing(changeCount);
+          report({ outcome: `Exported ${describeExported(blob.size, made)} ${privacy}` });
         },
         (error: Error) =>
           report({

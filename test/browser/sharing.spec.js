@@ -100,7 +100,7 @@ test('an upload can be cancelled', async ({ app, page }) => {
   await page.getByRole('button', { name: 'Share', exact: true }).click();
   await page.getByRole('button', { name: 'Upload and get a link' }).click();
   await page.getByRole('button', { name: 'Cancel' }).click();
-  await expect(page.getByRole('alert')).toHaveText('The upload was cancelled.');
+  await expect(page.getByRole('alert')).toContainText('The upload was cancelled.');
 });
 
 test('a large share shows its view before the rest has arrived', async ({ app, page, site }) => {

@@ -72,7 +72,10 @@ test('an export keeps private details and says so, unless told to scrub', async 
     expect.stringContaining('private details are kept'),
     expect.arrayContaining(['alice']),
   ]);
-  expect(await convert('--scrub')).toEqual([expect.stringContaining('Private details were left out'), []]);
+  expect(await convert('--scrub')).toEqual([
+    expect.stringContaining('private details replaced. Others may remain.'),
+    [],
+  ]);
   expect((await run(['convert', input, '-o', at('mine.json'), '--scrub', '--keep-private'])).status).toBe(2);
 });
 

@@ -233,7 +233,7 @@ describe('range metrics', () => {
       await resaved(await open(METRICS), {}),
     ]);
     expect(joined.metrics.map(({ file, rows }) => [file, rows[3].path])).toEqual([
-      ['file1', 'load ~/x'],
+      ['file1', 'load [path-a]'],
       ['file0', 'Menu'],
     ]);
     expect(joined.metrics[1].rows).toEqual(TABLE.rows);

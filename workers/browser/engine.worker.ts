@@ -3,6 +3,8 @@ import { expose, proxy } from 'comlink';
 import { hasMark } from '../bytes/text.ts';
 import type { ExportEnding } from '../export/export.ts';
 import type { SaveOptions } from '../export/repack.ts';
+import type { Inventory } from '../export/save.ts';
+import type { Review } from '../export/scrub/review.ts';
 import { type CaptureFile, loadTrace } from '../load.ts';
 import { firstLookAt } from '../load/first-look.ts';
 import { TooLarge } from '../load/room.ts';
@@ -29,6 +31,8 @@ const IDLE_AFTER_MS = 300;
 let open: Trace | undefined;
 let timesThatFitted: TimeSpan | undefined;
 let saveCount = 0;
+/** Of the last file that was saved or exported. */
+let lastReview: Review | undefined;
 
 function opened(trace: Trace) {
   open = trace;
@@ -56,14 +60,22 @@ async function firstLook(
 type Report = (fraction: number) => void;
 
 /** Gives nothing if a later save or export, or `cancelSave`, overtakes the work. It stops at its next report. */
-async function unlessOvertaken<T>(onProgress: Report, work: (report: Report) => Promise<T>) {
+async function unlessOvertaken<Made extends Inventory>(
+  onProgress: Report,
+  work: (report: Report) => Promise<Made>,
+) {
   const turn = ++saveCount;
   const report = throttled(onProgress);
   try {
-    return await work((fraction) => {
+    const made = await work((fraction) => {
       if (turn !== saveCount) throw new Error('overtaken');
       report(fraction);
     });
+    if (turn !== saveCount) return undefined;
+    // The review stays here, where the page searches it.
+    const { review, ...rest } = made;
+    lastReview = review;
+    return { ...rest, changeCount: review?.changes.length };
   } catch (error) {
     if (turn === saveCount) throw error;
     return undefined;
@@ -132,6 +144,8 @@ const engine = {
     unlessOvertaken(onProgress, async (report) =>
       (await import('./export-blob.ts')).exportBlob(open!, ending, options, report),
     ),
+
+  searchReview: (sought: string, most: number) => lastReview?.search(sought, most),
 
   cancelSave(): void {
     saveCount++;

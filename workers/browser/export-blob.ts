@@ -21,5 +21,5 @@ export async function exportBlob(
   const blob = await new Response(
     ending === '.json.gz' ? plain.pipeThrough(new CompressionStream('gzip')) : plain,
   ).blob();
-  return { blob, exported: file.describe() };
+  return { blob, ...file.describe() };
 }

@@ -2,10 +2,11 @@ import type { ShapeMember } from '../trace/args-shapes.ts';
 import type { Argument } from '../trace/args.ts';
 
 /** A shape of arguments as JSON: pieces of text, and between each two the place of one of a set's numbers. */
-export function argsTemplate(members: readonly ShapeMember[], change: (argument: Argument) => Argument) {
+export function argsTemplate(members: readonly ShapeMember[], change: (member: ShapeMember) => Argument) {
   const texts = [''];
   const numbers: number[] = [];
-  members.forEach(({ place, ...member }, i) => {
+  members.forEach((member, i) => {
+    const { place } = member;
     const { key, value, isString } = change(member);
     const isKept = place !== undefined && !isString;
     texts[texts.length - 1] +=

@@ -4,7 +4,7 @@ import { TimeSorter } from '../trace/time-order.ts';
 import { isPart } from '../trace/trim.ts';
 import type { Trace, Track } from '../trace/types.ts';
 import { repack, type SaveOptions } from './repack.ts';
-import type { Scrubber } from './scrubber.ts';
+import type { Scrubber } from './scrub/scrubber.ts';
 
 /** Events of one type on one track: places in `order`, rows of `samples`, or flows by their source. */
 export interface Stretch {

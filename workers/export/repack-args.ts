@@ -17,7 +17,7 @@ export class ArgsRepacker {
   /** With no store, every set is left out. */
   constructor(
     store: ArgsStore | undefined,
-    private readonly change: (argument: Argument) => Argument,
+    private readonly change: (member: ShapeMember) => Argument,
   ) {
     this.shapes = store && new ArgsShapes(store, (members) => this.templateOf(members));
   }

@@ -1,18 +1,18 @@
 // Readies a trace for writing: trims it, scrubs it, and drops all text that no event still uses.
-import { decodeText } from '../bytes/text.ts';
 import { Labels } from '../trace/labels.ts';
 import type { SavedView, Style, Trace } from '../trace/types.ts';
 import { keptView } from './kept-view.ts';
 import { ArgsRepacker } from './repack-args.ts';
-import { type Identity, Scrubber } from './scrubber.ts';
+import type { ScrubOptions } from './scrub/detector.ts';
+import { Scrubber } from './scrub/scrubber.ts';
 import { trimmed, type TrimOptions } from './trim.ts';
 
 export interface SaveOptions extends TrimOptions {
   readonly title?: string;
   readonly view?: SavedView;
   readonly withoutArgs?: boolean;
-  /** Leave out home folders, user and host names, environments, command lines and source. */
-  readonly scrub?: Identity;
+  /** Replace private details: docs/sharing.md lists them. */
+  readonly scrub?: ScrubOptions;
 }
 
 export interface Repacked {
@@ -20,14 +20,6 @@ export interface Repacked {
   readonly trace: Trace;
   readonly args: ArgsRepacker;
   readonly scrubber?: Scrubber;
-}
-
-function* allText({ labels, tracks, args, metrics }: Trace): Generator<string> {
-  for (let name = 0; name < labels.names.size; name++) yield labels.names.text(name);
-  for (const { location } of labels.styles) yield location?.file ?? '';
-  for (const { name, detail } of tracks) yield `${name} ${detail}`;
-  for (const { columns, rows } of metrics) yield* [...columns, ...rows.map(({ path }) => path)];
-  for (const segments of new Set(args.pages.map((page) => page.segments))) yield decodeText(segments.bytes);
 }
 
 function scrubbedStyle(style: Style, scrub: <T extends string | undefined>(text: T) => T): Style {
@@ -46,7 +38,8 @@ function scrubbedStyle(style: Style, scrub: <T extends string | undefined>(text:
 
 export function repack(whole: Trace, options: SaveOptions): Repacked {
   const trace = trimmed(whole, options);
-  const scrubber = options.scrub && new Scrubber(allText(whole), options.scrub);
+  const scrubber =
+    options.scrub && new Scrubber({ ...whole, view: options.view ?? whole.view }, options.scrub);
   const scrub = <T extends string | undefined>(text: T) =>
     (text && scrubber ? scrubber.text(text) : text) as T;
 
@@ -62,9 +55,8 @@ export function repack(whole: Trace, options: SaveOptions): Repacked {
   const label = trace.ranges.label.map((old) => (newLabels[old] < 0 ? newLabel(old) : newLabels[old]));
 
   const tracks = trace.tracks.map((track) => {
-    const isProgram = scrubber && (track.role === 'process' || track.role === 'thread');
     const [name, detail] = [track.name, track.detail].map((text) =>
-      isProgram && text ? scrubber.programName(text) : scrub(text),
+      text && scrubber ? scrubber.trackText(track, text) : text,
     );
     return {
       ...track,
@@ -88,6 +80,7 @@ export function repack(whole: Trace, options: SaveOptions): Repacked {
       tracks,
       notices,
       metrics,
+      metadata: scrubber ? [] : trace.metadata,
       view: keptView(whole, { ...options, scrub: scrubber && scrub }),
       ranges: { ...trace.ranges, label },
     },

@@ -1,8 +1,9 @@
 import { type Counts, countsOf } from '../query/counts.ts';
 import { writeSaved } from '../saved/write.ts';
-import type { TimeSpan, Trace } from '../trace/types.ts';
+import type { SavedView, TimeSpan, Trace } from '../trace/types.ts';
 import { repack, type SaveOptions } from './repack.ts';
-import type { Scrubber } from './scrubber.ts';
+import type { Review } from './scrub/review.ts';
+import type { Scrubber } from './scrub/scrubber.ts';
 
 /** What went into a file. */
 export interface Inventory {
@@ -10,12 +11,14 @@ export interface Inventory {
   readonly counts: Counts;
   readonly trackCount: number;
   readonly span: TimeSpan;
-  /** How many distinct pieces of text were changed to leave out private details. */
-  readonly scrubbed: number;
+  /** What was done about private details, unless they were kept. */
+  readonly review?: Review;
 }
 
 export interface Saved extends Inventory {
   readonly blob: Blob;
+  /** As the file has it: trimmed and scrubbed. */
+  readonly view?: SavedView;
 }
 
 export function inventoryOf(trace: Trace, scrubber?: Scrubber): Inventory {
@@ -24,7 +27,7 @@ export function inventoryOf(trace: Trace, scrubber?: Scrubber): Inventory {
     counts: countsOf(trace),
     trackCount: trace.tracks.filter(({ rowCount }) => rowCount > 0).length,
     span: trace.span,
-    scrubbed: scrubber?.changes ?? 0,
+    review: scrubber?.review(),
   };
 }
 
@@ -35,5 +38,5 @@ export async function save(
 ): Promise<Saved> {
   const repacked = repack(whole, options);
   const blob = await writeSaved(repacked, onProgress);
-  return { blob, ...inventoryOf(repacked.trace, repacked.scrubber) };
+  return { blob, view: repacked.trace.view, ...inventoryOf(repacked.trace, repacked.scrubber) };
 }

@@ -71,6 +71,7 @@ export function partsOf({ head, labels }: Front): Omit<TraceParts, 'ranges' | 's
     labels,
     notices,
     metrics,
+    metadata: head.metadata ?? [],
     span,
     extent,
     view,

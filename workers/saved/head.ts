@@ -87,6 +87,7 @@ const mark = v.pipe(
 
 const head = v.object({
   title: v.string(),
+  metadata: v.optional(v.array(v.object({ key: v.string(), value: v.string() }))),
   originNs: v.optional(digits),
   span,
   extent: span,

@@ -1,5 +1,6 @@
 import { encodeText } from '../bytes/text.ts';
 import type { Repacked } from '../export/repack.ts';
+import { keptMetadata } from '../export/scrub/kept-metadata.ts';
 import { countsOf } from '../query/counts.ts';
 import { firstViewOf } from '../query/summary.ts';
 import { type SizedTrack, sizedTrack } from '../trace/assemble.ts';
@@ -123,6 +124,7 @@ export async function writeSaved(repacked: Repacked, onProgress?: (fraction: num
     blocks.map((block, i) => ({ ...sizeOf(block), firstNs: timeNs[i * BLOCK_ROWS] }));
   const head: Omit<Head, 'metrics' | 'view'> & Partial<Pick<Trace, 'metrics' | 'view'>> = {
     title: trace.title,
+    metadata: keptMetadata(trace),
     originNs: trace.originNs?.toString(),
     span: trace.span,
     extent: trace.extent,

@@ -104,6 +104,7 @@ export function buildTrace(files: readonly ReadFile[], title = titleOf(files)): 
     args: new ArgsStore(builder.args.seal()),
     notices: builder.notices.list(),
     metrics: builder.metrics,
+    metadata: builder.metadata,
     span,
     extent,
     originNs,

@@ -9,6 +9,7 @@ import { TrackTree } from './track-tree.ts';
 import {
   type ArgsRef,
   type LabelId,
+  type MetadataEntry,
   type MetricTable,
   NO_TRACK,
   type Notice,
@@ -42,6 +43,7 @@ export interface Part {
   readonly args: readonly ArgsPage[];
   readonly notices: readonly Notice[];
   readonly metrics: readonly MetricTable[];
+  readonly metadata: readonly MetadataEntry[];
   readonly edgeTimes: readonly (EdgeTimes | undefined)[];
   readonly rows: readonly (readonly Chunk[])[];
 }
@@ -55,6 +57,7 @@ export class TraceBuilder {
   readonly notices = new Notices();
   readonly clock: Clock = {};
   readonly metrics: MetricTable[] = [];
+  readonly metadata: MetadataEntry[] = [];
   readonly ranges = new Rows();
   readonly edges = new Edges(this.labels);
   readonly asyncEdges = new Rows();
@@ -191,6 +194,7 @@ export class TraceBuilder {
       args: this.args.seal(),
       notices: this.notices.list(),
       metrics: this.metrics,
+      metadata: this.metadata,
       edgeTimes: this.edges.times,
       rows: this.allRows.map((rows) => rows.chunks),
     };
@@ -208,6 +212,7 @@ export class TraceBuilder {
     this.allRows.forEach((rows, i) => rows.absorb(part.rows[i], translation));
     this.edges.follow(part.edgeTimes, translation.tracks);
     for (const notice of part.notices) this.notices.add(notice, notice.count);
+    for (const entry of part.metadata) this.metadata.push(entry);
     this.metrics.push(...part.metrics);
   }
 }

@@ -12,6 +12,7 @@ export function replay(trace: Trace): TraceBuilder {
   if (trace.extent.startNs < trace.span.startNs) builder.clock.zeroStampNs = trace.extent.startNs;
   for (const notice of trace.notices) builder.notices.add(notice, notice.count);
   builder.metrics.push(...trace.metrics);
+  for (const entry of trace.metadata) builder.metadata.push(entry);
 
   // Each outermost range and all inside it are a family, which keeps every parent as it was.
   const family = new Uint32Array(ranges.label.length);

@@ -185,6 +185,12 @@ export interface Flows {
   readonly byTarget: { readonly from: Uint32Array; readonly to: Uint32Array };
 }
 
+/** Something that a capture says of its run, such as its host or its environment. A value may be JSON. */
+export interface MetadataEntry {
+  readonly key: string;
+  readonly value: string;
+}
+
 /** Figures for ranges that have no place in time. A row's path nests by `/`; null is a missing value. */
 export interface MetricTable {
   /** The file that it came from, in a capture made of several. */
@@ -225,6 +231,8 @@ export interface Trace {
   readonly args: ArgsStore;
   readonly notices: readonly Notice[];
   readonly metrics: readonly MetricTable[];
+  /** Never shown. Scrubbing learns from it which names are private. */
+  readonly metadata: readonly MetadataEntry[];
   /** The real data, without strays. */
   readonly span: TimeSpan;
   /** Everything. */

@@ -9,6 +9,7 @@ import { type Contents, holdsRanges, type Stretch, type Writer } from '../conten
 import { Output, Text, textWriter } from '../output.ts';
 import { chunksOfEvents, type EventWriter } from '../text-file.ts';
 import { writeMicroseconds, writeTimestamp } from './microseconds.ts';
+import { keptMetadata } from '../scrub/kept-metadata.ts';
 import { Stacks } from './stacks.ts';
 import { type Thread, threadsOf } from './threads.ts';
 
@@ -98,10 +99,12 @@ class TraceEventFile {
       ),
     };
     const base = originNs === undefined ? '' : `"baseTimeNanoseconds":${originNs + BigInt(this.zeroNs)},`;
+    const names = keptMetadata(this.contents.trace)?.map(({ key, value }) => ({ [key]: value }));
+    const metadata = names ? `"privateNames":${JSON.stringify(names)},` : '';
     // With this first, every event after it can start with a comma.
     const first = '{"ph":"M","name":"version","pid":0,"args":{"exporter":"Rangescope"}}';
     this.out.string(
-      `{"rangescope":${JSON.stringify(own)},\n"displayTimeUnit":"ns",${base}"traceEvents":[\n${first}`,
+      `{"rangescope":${JSON.stringify(own)},\n"displayTimeUnit":"ns",${base}${metadata}"traceEvents":[\n${first}`,
     );
   }
 

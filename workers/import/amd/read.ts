@@ -36,6 +36,7 @@ class AtpReader implements SectionSink {
         `It is an .atp file of version ${parseInt(value)}, and Rangescope reads versions 2 and 3.`,
       );
     }
+    this.builder.metadata.push({ key, value });
     const program = /^Application$/i.test(key) && value.split(/[/\\]/).at(-1);
     if (program) this.builder.tracks.specs[this.session.process].name = program;
   }

@@ -39,6 +39,8 @@ export async function readJson<Facts>(
         )
       : [await scanStretch(dialect, input.chunks(), whole, builder)];
   const reports = stretches.map(({ report }) => report);
+  for (const { members, metadata } of reports)
+    builder.metadata.push(...metadata, ...Array.from(members, ([key, value]) => ({ key, value })));
   const last = reports.at(-1)!;
   if (reports.some(({ isWrapped }) => isWrapped) && last.place !== 'outside' && !last.endedInDamage) {
     builder.notices.addOnce(CUT_SHORT);

@@ -15,6 +15,7 @@ import { decodeText, hasMark } from '../../bytes/text.ts';
 import { Refusal } from '../../refusal.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import { CUT_SHORT, type Notices } from '../../trace/notices.ts';
+import type { MetadataEntry } from '../../trace/types.ts';
 import type { JsonDialect } from './dialect.ts';
 import { BROKEN_EVENT, noteDamage, UNREADABLE_TEXT, unreadMember } from './notices.ts';
 import { RecordScanner } from './record.ts';
@@ -22,6 +23,8 @@ import type { TextWindow } from './window.ts';
 
 /** A record or top-level value longer than this is skipped as broken. */
 const MAX_VALUE_BYTES = 64 << 20;
+/** More than this is data, not a description of the run. */
+const [MAX_METADATA_BYTES, MAX_METADATA_MEMBERS] = [1 << 20, 1000];
 /** An event that nests too deep is skipped, but this many levels with no event among them end the reading. */
 const MAX_SKIPPED_LEVELS = 100_000;
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
@@ -44,6 +47,8 @@ export interface WalkReport {
   /** Whether the file ended in text that has had its notice. */
   endedInDamage: boolean;
   readonly members: Map<string, string>;
+  /** The other top-level members. */
+  readonly metadata: MetadataEntry[];
 }
 
 function checkLevels(count: number): void {
@@ -95,6 +100,7 @@ export class Walker {
       sawRecord: false,
       endedInDamage: false,
       members: new Map(),
+      metadata: [],
     };
   }
 
@@ -190,6 +196,8 @@ export class Walker {
     // A number that touches the end of the text may go on.
     if (end === FAILED || text.nextMember(end, false) === FAILED) return this.recover(at);
     if (dialect.wantedKeys.includes(key)) report.members.set(key, decodeText(text.bytes, start, end));
+    else if (end - start <= MAX_METADATA_BYTES && report.metadata.length < MAX_METADATA_MEMBERS)
+      report.metadata.push({ key, value: text.decode(start, end) });
     const isEmpty = text.skipSpace(start + 1) === end - 1;
     if (dialect.unreadKeys.includes(key) && !isEmpty) this.notices.add(unreadMember(key));
     return end;

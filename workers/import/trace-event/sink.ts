@@ -249,6 +249,8 @@ export class TraceEventSink implements RecordSink<Facts> {
     // rocprof puts the sort index beside the name, not in an event of its own.
     const sortIndex = Number(argument('sort_index') ?? record.numberOf(field.SORT_INDEX));
     const kind = record.textOf(field.NAME);
+    if (!/^(process|thread)_(name|labels|sort_index)$/.test(kind))
+      for (const { key, value } of args) this.builder.metadata.push({ key: `${kind} ${key}`, value });
     if (!/^(process|thread)_/.test(kind)) return;
     this.metadata.push({
       pid: record.textOf(field.PID),

@@ -34,6 +34,8 @@ export class Capture {
     this.strings = new Strings(payload, builder.notices);
     this.locations = new Locations(this.strings, builder.labels);
     this.threads = new Threads(builder.tracks, this.strings, this.process, pid);
+    const [, user, host] = /^User: ([^@\n]*)@(.*)$/m.exec(header.host) ?? [];
+    if (host) builder.metadata.push({ key: 'user', value: user }, { key: 'hostname', value: host });
     builder.clock.sessionStartNs = 0;
     builder.clock.stopNs = lastNs;
     if (startSeconds > 0n) builder.clock.originNs = startSeconds * SECOND_NS;

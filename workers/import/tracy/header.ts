@@ -7,6 +7,8 @@ export interface Header {
   /** Recording began when the capture tool connected, not when the program started. */
   readonly isOnDemand: boolean;
   readonly program: string;
+  /** Lines that describe the machine, `User: NAME@HOST` among them. */
+  readonly host: string;
   /** The program's start, in Unix time; 0 in a capture converted from another format. */
   readonly startSeconds: bigint;
   /** Its `tid` is 0 if there was none. */
@@ -32,9 +34,9 @@ export function readHeader(payload: Payload, layout: Layout): Header {
   const program = payload.text();
   const startSeconds = payload.u64();
   payload.skip(8); // When the program was built.
-  payload.skipList(1); // The host's description, with the user's name.
+  const host = payload.text();
   skipCpus(payload, layout.hasCpuDies ? 4 : 3);
   const crash = { tid: payload.u64(), timeNs: payload.time(), textKey: payload.u64() };
   payload.skip(4); // The crash's call stack.
-  return { lastNs, pid, isOnDemand, program, startSeconds, crash };
+  return { lastNs, pid, isOnDemand, program, host, startSeconds, crash };
 }

@@ -26,6 +26,22 @@ export function readClock(tables: Tables): void {
   tables.addedNs = isUtc ? clock.originNs : shiftNs;
 }
 
+export function readMetadata(tables: Tables): void {
+  const { metadata } = tables.session.builder;
+  for (const table of [
+    'TARGET_INFO_SYSTEM_ENV',
+    'META_DATA_CAPTURE',
+    'META_DATA_EXPORT',
+    'EXPORT_META_DATA',
+  ]) {
+    const settings = tables.scan(table);
+    const [name, value] = [settings.cell('name'), settings.cell('value')];
+    settings.forEachRow(() =>
+      metadata.push({ key: name.text().replace('DEVICE_DISPLAY_NAME', 'hostname'), value: value.text() }),
+    );
+  }
+}
+
 export function readThreadNames(tables: Tables): void {
   const processes = tables.scan('PROCESSES');
   const [process, processName] = [tables.processCell(processes, 'globalPid'), processes.cell('name')];

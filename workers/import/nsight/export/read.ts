@@ -6,7 +6,7 @@ import { UNREAD } from '../classes.ts';
 import { readCalls } from './calls.ts';
 import { readGpuMetrics, readMemoryUse } from './counters.ts';
 import { readCudaWork, readGraphicsWork } from './gpu.ts';
-import { readClock, readGpuNames, readThreadNames } from './names.ts';
+import { readClock, readGpuNames, readMetadata, readThreadNames } from './names.ts';
 import { readNvtx } from './nvtx.ts';
 import { Tables } from './tables.ts';
 
@@ -20,6 +20,7 @@ const STEPS = [
   readMemoryUse,
   readGpuMetrics,
   readGpuNames,
+  readMetadata,
 ];
 
 const UNREAD_TABLES = new Map<string, string>([

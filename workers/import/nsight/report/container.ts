@@ -32,6 +32,7 @@ export interface Layout {
   /** Where the batches lie. Unless the report is cut, their chain must reach the end. */
   readonly batchesStart: number;
   readonly batchesEnd: number;
+  readonly metadata?: Frame;
   readonly strings?: Frame;
   readonly plainFrames: readonly Frame[];
   /** Whether the table of contents is gone. */
@@ -55,11 +56,12 @@ export class Container {
   layout(): Layout {
     const listed = this.readContents();
     const { framesStart, framesEnd, stringsAt } = listed ?? this.findFrames();
-    const batchesStart = this.chain(framesStart, framesEnd, METADATA_FRAMES).at(-1)?.end ?? framesEnd;
+    const metadata = this.chain(framesStart, framesEnd, METADATA_FRAMES);
+    const batchesStart = metadata.at(-1)?.end ?? framesEnd;
     const batchesEnd = stringsAt ?? this.endOfEvents(batchesStart, framesEnd);
     const strings = this.frameAt(batchesEnd, framesEnd, true);
     const plainFrames = strings ? this.chain(strings.end, framesEnd, 2) : [];
-    return { batchesStart, batchesEnd, strings, plainFrames, isCut: !listed };
+    return { batchesStart, batchesEnd, metadata: metadata.at(0), strings, plainFrames, isCut: !listed };
   }
 
   /** Each is found as it is reached, so that the file is read only once. */

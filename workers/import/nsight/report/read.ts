@@ -36,9 +36,24 @@ function readPlainFrame(session: Session, bytes: Uint8Array): void {
   });
 }
 
+/** By the `nameEnum` that the export's TARGET_INFO_SYSTEM_ENV gives them. */
+const TARGET_PROPERTIES = new Map([
+  [610, 'environment'],
+  [619, 'hostname'],
+]);
+
+function readTargetProperties({ metadata }: TraceBuilder, bytes: Uint8Array): void {
+  forEachRepeated(bytes, 1, (target) =>
+    forEachRepeated(bytes.subarray(target.startOf(2), target.endOf(2)), 1, (property) => {
+      const key = TARGET_PROPERTIES.get(property.number(1));
+      if (key) metadata.push({ key, value: property.text(2) });
+    }),
+  );
+}
+
 export async function readReport(input: Input, builder: TraceBuilder): Promise<void> {
   const container = new Container(await input.source());
-  const { batchesStart, batchesEnd, strings, plainFrames, isCut } = container.layout();
+  const { batchesStart, batchesEnd, metadata, strings, plainFrames, isCut } = container.layout();
   const session = new Session(builder);
   builder.clock.sessionStartNs = 0;
   const events = new ReportEvents(session);
@@ -55,6 +70,7 @@ export async function readReport(input: Input, builder: TraceBuilder): Promise<v
     if (slice.isOver) await slice.giveWay();
   }
   if (reached !== batchesEnd) damaged++;
+  if (metadata) decodes(() => readTargetProperties(builder, container.message(metadata)));
   // These hold only names, and newer releases put a packed index among them.
   for (const frame of plainFrames) decodes(() => readPlainFrame(session, container.message(frame)));
 
