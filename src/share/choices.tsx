@@ -81,7 +81,7 @@ export function useChoices() {
       </Choice>
       <Choice isOn={keepsPrivate} onChange={setKeepsPrivate}>
         Include private details{' '}
-        <span className="muted">home folders, user and host names, environments, command lines, source</span>
+        <span className="muted">folders, user and host names, addresses, secrets, command lines</span>
       </Choice>
     </>
   );

@@ -18,8 +18,9 @@ async function openDialog(app, events = [X('a', 0, 1)]) {
 }
 
 async function upload(page) {
+  const earlier = await linkField(page).count();
   await button(page, UPLOAD).click();
-  await expect(button(page, 'Cancel').or(button(page, UPLOAD))).toHaveCount(0);
+  await expect(linkField(page)).toHaveCount(earlier + 1);
   return linkField(page).first().inputValue();
 }
 
@@ -233,6 +234,7 @@ for (const [what, answer] of [
     await page.route('**/api/config', answer);
     await openDialog(app);
     await expect(page.getByRole('alert')).toContainText('Links cannot be made just now');
+    await expect(button(page, 'Save as .rscope')).toBeEnabled();
     await page.unrouteAll();
     await button(page, 'Try again').click();
     expect(await statusOf(page, await upload(page))).toBe(200);

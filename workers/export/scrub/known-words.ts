@@ -10,6 +10,7 @@ const TOKEN_GOES_ON = /[\p{L}\p{N}]/uy;
 const DOMAIN = /(?:\.[a-z][a-z\d-]{0,62}){1,8}(?![\w(])/y;
 const PACKAGE = /-packages[/\\]+(\w+)/g;
 const MAX_WORD_LENGTH = 256;
+const MAX_SIEVE_TOKENS = 100;
 
 /** A name, and the shorter ones by which the same person or machine goes. */
 function formsOf(kind: WordKind, text: string): string[] {
@@ -40,6 +41,8 @@ export class KnownWords {
   private readonly words = new Map<string, { kind: WordKind; isGuess: boolean }>();
   private readonly lengthsByToken = new Map<string, Set<number>>();
   private readonly packages = new Set<string>();
+  /** While the words are few, one pattern rules out most texts. */
+  private sieve?: RegExp;
 
   get isEmpty(): boolean {
     return this.words.size === 0;
@@ -47,6 +50,7 @@ export class KnownWords {
 
   learn(kind: WordKind, text: string, isGuess = false): void {
     if (text.length > MAX_WORD_LENGTH) return;
+    this.sieve = undefined;
     for (const form of formsOf(kind, text)) {
       const word = form.replace(/^[^\p{L}\p{N}]+/u, '');
       if (word.length < 3 || isCommonWord(isGuess ? word.replace(/[_-]?\d$/, '') : word)) continue;
@@ -64,7 +68,12 @@ export class KnownWords {
   }
 
   find(text: string): Finding[] {
-    if (this.isEmpty) return [];
+    const tokens = this.lengthsByToken;
+    this.sieve ??= new RegExp(
+      tokens.size > MAX_SIEVE_TOKENS ? '' : [...tokens.keys()].join('|') || '(?!)',
+      'iu',
+    );
+    if (!this.sieve.test(text)) return [];
     const findings: Finding[] = [];
     for (const { 0: token, index } of matchesIn(text, TOKEN)) {
       this.findAt(text, index, token, findings);
