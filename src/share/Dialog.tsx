@@ -1,3 +1,4 @@
+import './library.css';
 import './share.css';
 import { X } from 'lucide-react';
 import { type ReactNode, useEffect, useRef } from 'react';

@@ -1,4 +1,4 @@
-import './share.css';
+import './library.css';
 import { X } from 'lucide-react';
 import { IconButton } from '../app/IconButton.tsx';
 import { formatBytes } from '../format.ts';

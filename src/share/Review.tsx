@@ -1,3 +1,4 @@
+import './review.css';
 import type { Remote } from 'comlink';
 import { X } from 'lucide-react';
 import { useEffect, useState } from 'react';
@@ -109,13 +110,15 @@ export function Review({ engine, of, removed, onRemoved }: Props) {
 
   return (
     <>
-      <div className="field">
-        <input
-          aria-label="Search what remains"
-          placeholder="Search what remains: a name, a project, a customer"
-          value={typed}
-          onChange={(event) => setTyped(event.target.value)}
-        />
+      <div className="row">
+        <label className="field">
+          <input
+            aria-label="Search what remains"
+            placeholder="Search what remains: a name, a project, a customer"
+            value={typed}
+            onChange={(event) => setTyped(event.target.value)}
+          />
+        </label>
         <button
           type="button"
           className="button"

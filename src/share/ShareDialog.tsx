@@ -33,10 +33,10 @@ function ExistingLink({ view, marks = [] }: { readonly view: string; readonly ma
 }
 
 function describe(saved: Prepared): string {
-  const { title, changeCount } = saved;
+  const { changeCount } = saved;
   const privacy =
     changeCount === undefined ? 'Any private details are kept.' : describeScrubbing(changeCount);
-  return `“${title}”, ${describeSaved(saved)} ${privacy}`;
+  return `${describeSaved(saved)} ${privacy}`;
 }
 
 export function ShareDialog({
@@ -80,6 +80,7 @@ export function ShareDialog({
         <div className="prepared" aria-busy={fraction !== undefined}>
           {fraction !== undefined && <progress aria-label="Preparing" value={fraction} />}
           <div className="contents" role="status">
+            {last && <div className="ellipsis">“{last.saved.title}”</div>}
             {failure ?? (last ? describe(last.saved) : 'Preparing…')}
           </div>
           {last?.contents.scrub && (

@@ -1,7 +1,7 @@
 // Values that are private because of what they are called: an argument, a variable, a flag, a header or a member.
 import { isCommandLine } from './commands.ts';
 import { type Finding, type PrivateKind, textAt } from './finding.ts';
-import { anyOf, isCommonWord } from './vocabulary.ts';
+import { anyOf, isCommonWord, KNOWN_FILE, MACHINE_NAME } from './vocabulary.ts';
 
 interface Rule {
   readonly kind: PrivateKind;
@@ -37,7 +37,8 @@ const RULES: readonly Rule[] = [
   {
     kind: 'secret',
     key: new RegExp(`(?<!\\b${OTHER_TOKENS} )\\b(?:hf|api|auth|access)?token$`),
-    holds: isName,
+    // A shorter number is an index in a vocabulary.
+    holds: (value) => isName(value) || /^\d{7}/.test(value),
   },
   {
     kind: 'secret',
@@ -48,6 +49,17 @@ const RULES: readonly Rule[] = [
     kind: 'host',
     key: /(?:(?:^| )(?:host(?: ?name)?s?|nodename|node ?list|fqdn|(?:machine|computer|pod|k8s node) ?name|master addr(?:ess)?)|^machine)$/,
     holds: (value) => isName(value) && /^(?:\[\s*\\*["'].*|[a-z\d][\w.:,[\]-]*)$/is.test(value),
+  },
+  {
+    kind: 'host',
+    key: endsIn('node(?:_name)? server peer endpoint addr(?:ess)? master'),
+    holds: (value) =>
+      /^[a-z][\w.-]{0,100}(?::\d+)?$/i.test(value) && /\d/.test(value) && MACHINE_NAME.test(value),
+  },
+  {
+    kind: 'user',
+    key: endsIn('owner submitter (?:created|submitted|run)_by'),
+    holds: (value) => isName(value) && /^[a-z][a-z\d.]*$/.test(value),
   },
   {
     kind: 'user',
@@ -70,13 +82,20 @@ const RULES: readonly Rule[] = [
   },
   {
     kind: 'path',
-    key: endsIn('cwd pwd home (?:work|tmp)?dir directory folder'),
-    holds: (value) => /^\/[^/]+\/./.test(value),
+    key: endsIn(
+      'cwd pwd home (?:work|tmp)?dir directory folder file(?:_?name|_?path)? (?:output|input|model|data|ckpt|checkpoint|log|save)_path',
+    ),
+    holds: (value) => /^\/[^/]+\/./.test(value) && !KNOWN_FILE.test(value) && !/\s/.test(value),
   },
 ];
 /** In capitals these are variables of the environment. Otherwise they belong to maps and graphs. */
 const VARIABLES: readonly Rule[] = [
   { kind: 'secret', key: /^(?!(?:CACHE|SORT|DISPATCH)_)[A-Z\d_]+_(?:KEY|PASS|PAT)$/, holds: isName },
+  {
+    kind: 'secret',
+    key: /^(?:[A-Z\d]+_)*(?:SECRET|PASSWORD|(?:API|ACCESS|HF|AUTH)_(?:KEY|TOKEN))_(?!(?:FILE|PATH|DIR)$)[A-Z\d_]+$/,
+    holds: isName,
+  },
   { kind: 'host', key: /^(?:[A-Z\d_]+_)?NODE_NAME$/, holds: isName },
 ];
 

@@ -1,6 +1,6 @@
 // Addresses of machines and people, and the names that tools put into their files' names and logs.
 import { type Finding, found, matchesIn, textAt } from './finding.ts';
-import { anyOf, isCommonWord, KNOWN_FILE } from './vocabulary.ts';
+import { anyOf, isCommonWord, KNOWN_FILE, MACHINE_NAME } from './vocabulary.ts';
 
 const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|[01]?\d?\d)`;
 const IPV4 = new RegExp(String.raw`(?<![a-z\d]|\w\.)${OCTET}(?:\.${OCTET}){3}(?![a-z\d]|\.\d)`, 'gi');
@@ -70,7 +70,6 @@ const AT =
 const MAIL_DOMAIN = new RegExp(
   String.raw`\.(?:[a-z]{2}|${anyOf('com org net edu gov mil int info biz dev app cloud tech xyz email example test')}|${INNER_LABELS}|COM|ORG|NET|EDU)$`,
 );
-const MACHINE = /^[\d.]{7,15}$|(?:host|node|login|server|srv|dgx|desktop|laptop|workstation|gpu-?\w*\d\d)/i;
 const AFTER_REMOTE_COMMAND = /(?<=\b(?:ssh|scp|sftp|rsync|[Uu]ser:) (?:-\w+ (?:\d+ )?){0,4})./y;
 
 /** `Q@K`, `attn@v.to(x)`, `malloc@plt` and `lodash@4.17.21` are no one's address. */
@@ -79,12 +78,14 @@ function findAtSigns(text: string): Finding[] {
     const host = match[2];
     const next = text.slice(match.index + match[0].length, match.index + match[0].length + 2);
     const user = { ...found('user', match, 1), isGuess: true };
-    if (next.startsWith('(') || (KNOWN_FILE.test(host) && !/\.(?:cc|cl|rs|sh|pt|md)$/.test(host))) return [];
+    const isCode = next.startsWith('(') || host.startsWith('self.');
+    // Some countries' domains are endings of files too.
+    if (isCode || (KNOWN_FILE.test(host) && !/\.(?:cc|cl|rs|sh|pt|md)$/.test(host))) return [];
     if (MAIL_DOMAIN.test(host)) return [found('email', match), user];
     const isQuad = /^\d+(?:\.\d+){3}$/.test(host);
     const isLogin =
       isQuad ||
-      (/^[a-z]/i.test(host) && MACHINE.test(host) && !isCommonWord(host)) ||
+      (/^[a-z]/i.test(host) && MACHINE_NAME.test(host) && !isCommonWord(host)) ||
       /^:[~/]/.test(next) ||
       textAt(text, match.index, AFTER_REMOTE_COMMAND);
     return isLogin ? [user, { ...found(isQuad ? 'address' : 'host', match, 2), isGuess: true }] : [];
@@ -96,20 +97,33 @@ const HOST_IN_NAME =
   /(?<![\w.-])([a-z][\w.-]{0,100}?)(?:_\d{1,10}\.\d{1,20}\.pt\.trace|:\d{1,10}:\d{1,10} \[\d+\] NCCL)|(?<=\btfevents\.\d{1,20}\.)([\w-]{1,63})/dgi;
 const USER_IN_NAME = /\b(?:torchinductor_|pytest-of-|hsperfdata_)([\w.@-]{1,64})(?=[/\\])/dg;
 
+/** A worker may be given any name, and the ranks' names say which file is which. */
+const RANK = /(?:^|[_-])(?:rank|worker|trace)[_-]?\d*$/i;
+
 function findInToolNames(text: string): Finding[] {
   const hosts = /pt\.trace|NCCL|tfevents/.test(text) ? matchesIn(text, HOST_IN_NAME) : [];
-  return (
-    [
-      ...hosts.map((match) => found('host', match, match[1] ? 1 : 2)),
-      ...matchesIn(text, USER_IN_NAME).map((match) => found('user', match, 1)),
-    ]
-      // A worker may be given any name, and the ranks' names say which file is which.
-      .filter(
-        ({ start, end }) =>
-          !/(?:^|[_-])(?:rank|worker|trace)[_-]?\d*$/i.test(text.slice(start, end)) &&
-          !isCommonWord(text.slice(start, end)),
-      )
-      .map((finding) => ({ ...finding, isGuess: true }))
+  const names = [
+    ...hosts.map((match) => found('host', match, match[1] ? 1 : 2)),
+    ...matchesIn(text, USER_IN_NAME).map((match) => found('user', match, 1)),
+  ];
+  return names.flatMap((finding) => {
+    const name = text.slice(finding.start, finding.end);
+    return RANK.test(name) || isCommonWord(name) ? [] : { ...finding, isGuess: true };
+  });
+}
+
+const BEFORE_PORT = /(?<![\w.-])[a-z][a-z\d.-]{1,100}(?=:\d{2,5}(?![\w.]))/gi;
+
+/** `gpu-node-7:29500`, but not `train.py:120` or `stream:13`. */
+function isMachineBeforePort(name: string): boolean {
+  return /\d/.test(name) && MACHINE_NAME.test(name) && !KNOWN_FILE.test(name);
+}
+
+function findBareHosts(text: string): Finding[] {
+  const inner = /\.(?:corp|int|loc|lan)/i.test(text) ? matchesIn(text, BARE_HOST) : [];
+  const withPort = /:\d\d/.test(text) ? matchesIn(text, BEFORE_PORT) : [];
+  return [...inner, ...withPort.filter(([name]) => isMachineBeforePort(name))].map((match) =>
+    found('host', match),
   );
 }
 
@@ -118,9 +132,7 @@ export function findNetworkNames(text: string): Finding[] {
     ...(/\d\.\d|[:-]/.test(text) ? findAddresses(text) : []),
     ...(text.includes('/') ? findInUrls(text) : []),
     ...(text.includes('@') ? findAtSigns(text) : []),
-    ...(/\.(?:corp|int|loc|lan)/i.test(text)
-      ? matchesIn(text, BARE_HOST).map((match) => found('host', match))
-      : []),
+    ...findBareHosts(text),
     ...findInToolNames(text),
   ];
 }

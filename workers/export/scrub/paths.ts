@@ -7,7 +7,7 @@ const SLASH = String.raw`\\{0,8}/`;
 const STORES = anyOf('s3a? gs gcs az abfss? wasbs? oss hdfs omniverse');
 /** It matches what leads the first folder: nothing, a drive, `~`, `..` or a store's scheme. */
 const START = new RegExp(
-  String.raw`(?<=^|[\s"'\x60(\[{<>=,;:|@]|\\[nt]|(?:^|\s)-[IL]|file://)` +
+  String.raw`(?:(?<![\w./\\~…)\]}*-])|(?<=\\[nt]|(?:^|\s)-[IL]|:///?)|(?<=[)\]}*-])(?=/(?:home|Users|scratch)/))` +
     String.raw`(?:(?<windows>(?:\\\\\?\\)?[A-Za-z]:(?=\\|/(?!/))|\\(?=\\+[\w.$-]{2,63}\\+[\w$]))` +
     String.raw`|(?<store>${STORES}:/(?=/))|(?<home>~[\w.-]{0,32})(?=/)|(?<up>\.\.(?:/\.\.){0,32})(?=/)|(?=${SLASH}[^\s/]))`,
   'g',
@@ -35,7 +35,8 @@ const HOMES = new RegExp(String.raw`^${anyOf(String.raw`u?homes?\d* homedirs? Us
 const POSSIBLE_HOMES = /^(?:u|users?)$/;
 const ROOTS = new RegExp(
   `^${anyOf(String.raw`root tmp var opt usr etc srv mnt media Volumes private data\d* workspaces? work\d* nfs\w* gpfs\w*
-    lustre\w* fsx\w* efs afs ceph\w* beegfs\w* weka\w* raid\d* nvme\d* ssd\d* \w*scratch\w* storage global cluster net`)}$`,
+    lustre\w* fsx\w* efs afs ceph\w* beegfs\w* weka\w* raid\d* nvme\d* ssd\d* \w*scratch\w* storage global cluster net
+    proj projects? export shared nobackup\w* local\w* vast disk\d* pfs\w*`)}$`,
 );
 const ONLY_ON_DISK = new RegExp(
   `^${anyOf(String.raw`\.[a-z][\w-]* bin \w+-packages node_modules \w*conda\d* venv checkpoints? ckpts?`)}$`,
@@ -109,7 +110,8 @@ export class PathFinder {
       const last = segments.at(-1) ?? { name: '', start: at };
       const end = last.start + last.name.length;
       START.lastIndex = Math.max(end, at + 1);
-      if (!names[0] || SYSTEM.test(names.join('/')) || textAt(text, match.index, AFTER_HTTP_METHOD)) continue;
+      const isSystem = SYSTEM.test(names.join('/')) && !names.some((name) => HOMES.test(name));
+      if (!names[0] || isSystem || textAt(text, match.index, AFTER_HTTP_METHOD)) continue;
 
       const isOwnPath = isProgram && match.index === 0 && !names[0].includes(':');
       const isOnDisk = up

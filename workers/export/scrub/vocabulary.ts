@@ -17,6 +17,10 @@ export const KNOWN_FILE = new RegExp(
   'i',
 );
 
+/** What machines are usually called. */
+export const MACHINE_NAME =
+  /(?:host|node|login|server|srv|dgx|desktop|laptop|workstation|gpu-?\w{0,20}\d\d)/i;
+
 /** Accounts, machines and folders that are called this identify nobody, and code is full of these words. */
 const COMMON_WORDS = new Set(
   `user users username root admin administrator guest nobody default public shared group groups home local localhost host
