@@ -83,7 +83,7 @@ function Uploader({ saved, whenSaved, config }: Props & { readonly config: Serve
     : uploadFailure;
   return (
     <>
-      {shares.toReversed().map((share) => (
+      {shares.map((share) => (
         <SentLink key={share.id} share={share} isCurrent={sent.get(share.id) === saved} />
       ))}
       {shares.length > 0 && <LocalLinkAdvice />}

@@ -49,7 +49,7 @@ test('private details are left out unless they are asked for', async ({ app, pag
   await openDialog(page);
   const text = String((await downloaded(page, 'CSV')).bytes);
   expect([text.includes('model.py'), SECRETS.filter((secret) => text.includes(secret))]).toEqual([true, []]);
-  await expect(page.getByRole('dialog')).toContainText('Private details were left out');
+  await expect(page.getByRole('dialog')).toContainText('private details replaced. Others may remain.');
 });
 
 test('an export can be trimmed to the selection and the visible tracks', async ({ app, page }) => {

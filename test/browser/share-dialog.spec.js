@@ -73,6 +73,16 @@ test('the dialog lists what changed, searches what remains, and removes more', a
   expect(sent).not.toMatch(/apollo|dave/i);
 });
 
+test('the export dialog lists its changes too, and the next export removes more', async ({ app, page }) => {
+  await app.open([X('apollo /home/dave/x.py', 0, 1)]);
+  await button(page, 'Export').click();
+  expect(String((await downloaded(page, 'CSV')).bytes)).toContain('apollo …/x.py');
+  await expect(page.getByRole('table', { name: 'Changes' })).toContainText('/home/dave/');
+  await page.getByLabel('Search what remains').fill('apollo');
+  await button(page, 'Remove everywhere').click();
+  expect(String((await downloaded(page, 'CSV')).bytes)).toContain('[removed-a] …/x.py');
+});
+
 test('the dialog does not claim that nothing private is there', async ({ app, page }) => {
   await openDialog(app);
   await expect(page.getByRole('dialog').getByRole('status')).toContainText(
@@ -182,10 +192,10 @@ test('an upload that is cancelled after it has arrived is deleted', async ({ app
   expect(await statusOf(page, link)).toBe(404);
 });
 
-for (const [what, answer] of [
-  ['the connection breaks', (route) => route.abort()],
-  ['the tab is left', () => {}],
-]) {
+for (const [what, answer] of Object.entries({
+  'the connection breaks': (route) => route.abort(),
+  'the tab is left': () => {},
+})) {
   test(`if ${what} before the answer, the share can be deleted later`, async ({ app, page, site }) => {
     await openDialog(app);
     await page.route('**/api/shares', (route) => route.abort());
@@ -226,10 +236,10 @@ test('a deleted link is offered neither by the dialog nor as a recent capture', 
   await expect(page.getByRole('region', { name: 'Recent captures' }).getByRole('link')).toHaveCount(1);
 });
 
-for (const [what, answer] of [
-  ["a proxy's 502", (route) => route.fulfill({ status: 502, body: '<html>' })],
-  ['no connection', (route) => route.abort()],
-]) {
+for (const [what, answer] of Object.entries({
+  "a proxy's 502": (route) => route.fulfill({ status: 502, body: '<html>' }),
+  'no connection': (route) => route.abort(),
+})) {
   test(`${what} is an outage, after which the dialog can try again`, async ({ app, page }) => {
     await page.route('**/api/config', answer);
     await openDialog(app);

@@ -69,7 +69,7 @@ async function proxy(meddle) {
     if (!meddle(method, response, text)) response.writeHead(answer.status).end(text);
   }
   await once(front.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void front.close().closeAllConnections());
+  onTestFinished(() => front.close().closeAllConnections());
   return `http://127.0.0.1:${front.address().port}/`;
 }
 

@@ -78,6 +78,10 @@ test.each([
   ['rank 3 on n17.cluster.local', 'rank 3 on [host-a]'],
   ['to gpu-node-7:29500, node=dgx12', 'to [host-a]:29500, node=[host-b]'],
   ['API_KEY_PROD=abc HF_TOKEN=123456789', 'API_KEY_PROD=[secret-a] HF_TOKEN=[secret-b]'],
+  [
+    'atlas_41.async_llm.17.pt.trace.json dgx8.trace.json.gz',
+    '[host-a]_41.async_llm.17.pt.trace.json [host-b].trace.json.gz',
+  ],
   ['ip-10-0-3-7.ec2.internal', '[address-a]'],
   ['http://trainer:8000/v1/completions', 'http://[host-a]:8000/v1/completions'],
   ['redis://:p4ss/w0rd@cache7/0', 'redis://[secret-a]@[host-a]/0'],

@@ -94,7 +94,7 @@ function findAtSigns(text: string): Finding[] {
 
 /** PyTorch names a trace `HOST_PID.TIME.pt.trace.json`, and NCCL starts a line with `HOST:PID:TID [GPU] NCCL`. */
 const HOST_IN_NAME =
-  /(?<![\w.-])([a-z][\w.-]{0,100}?)(?:_\d{1,10}\.\d{1,20}\.pt\.trace|:\d{1,10}:\d{1,10} \[\d+\] NCCL)|(?<=\btfevents\.\d{1,20}\.)([\w-]{1,63})/dgi;
+  /(?<![\w.-])([a-z][\w.-]{0,100}?)(?:_\d{1,10}(?:\.async_llm)?\.\d{1,20}\.pt\.trace|:\d{1,10}:\d{1,10} \[\d+\] NCCL)|(?<=\btfevents\.\d{1,20}\.)([\w-]{1,63})/dgi;
 const USER_IN_NAME = /\b(?:torchinductor_|pytest-of-|hsperfdata_)([\w.@-]{1,64})(?=[/\\])/dg;
 
 /** A worker may be given any name, and the ranks' names say which file is which. */
@@ -112,19 +112,18 @@ function findInToolNames(text: string): Finding[] {
   });
 }
 
-const BEFORE_PORT = /(?<![\w.-])[a-z][a-z\d.-]{1,100}(?=:\d{2,5}(?![\w.]))/gi;
+/** Before a port, or as JAX names its files. */
+const MAYBE_HOST = /(?<![\w.-])[a-z][a-z\d.-]{1,100}(?=:\d{2,5}(?![\w.])|\.trace\.json|\.xplane)/gi;
 
 /** `gpu-node-7:29500`, but not `train.py:120` or `stream:13`. */
-function isMachineBeforePort(name: string): boolean {
+function isMachine(name: string): boolean {
   return /\d/.test(name) && MACHINE_NAME.test(name) && !KNOWN_FILE.test(name);
 }
 
 function findBareHosts(text: string): Finding[] {
   const inner = /\.(?:corp|int|loc|lan)/i.test(text) ? matchesIn(text, BARE_HOST) : [];
-  const withPort = /:\d\d/.test(text) ? matchesIn(text, BEFORE_PORT) : [];
-  return [...inner, ...withPort.filter(([name]) => isMachineBeforePort(name))].map((match) =>
-    found('host', match),
-  );
+  const likely = /:\d\d|\.trace|\.xplane/.test(text) ? matchesIn(text, MAYBE_HOST) : [];
+  return [...inner, ...likely.filter(([name]) => isMachine(name))].map((match) => found('host', match));
 }
 
 export function findNetworkNames(text: string): Finding[] {
