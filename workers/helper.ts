@@ -24,7 +24,7 @@ export function helperApi<Location>(open: (location: Location) => ByteSource): H
 
     async readCapture(capture, onProgress) {
       const read = combinable(capture.name, await readCapture(capture, open, onProgress));
-      const files = read.map(({ name, builder }) => ({ name, ...settled(builder) }));
+      const files = read.map(({ builder, ...named }) => ({ ...named, ...settled(builder) }));
       return transfer(
         files,
         files.flatMap(({ part }) => buffersOf(part)),

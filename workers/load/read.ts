@@ -4,6 +4,7 @@ import { givingWay } from '../give-way.ts';
 import type { Capture } from '../host.ts';
 import type { Input, Slicing } from '../import/format.ts';
 import { Refusal } from '../refusal.ts';
+import type { Named } from '../trace/align.ts';
 import { TraceBuilder } from '../trace/builder.ts';
 import { replay } from '../trace/replay.ts';
 import type { Trace } from '../trace/types.ts';
@@ -73,8 +74,8 @@ export async function readCapture<Location>(
 }
 
 /** What was read, in the form in which it can join other files. */
-export function combinable(name: string, read: Read): { name: string; builder: TraceBuilder }[] {
-  if (!Array.isArray(read)) return [{ name: read.title, builder: replay(read) }];
+export function combinable(name: string, read: Read): (Named & { builder: TraceBuilder })[] {
+  if (!Array.isArray(read)) return [{ name: read.title, view: read.view, builder: replay(read) }];
   return read.map((builder, i) => ({
     name: read.length > 1 ? `${name}, recording ${i + 1}` : name,
     builder,

@@ -64,15 +64,17 @@ export async function readFront(take: Take): Promise<Front> {
 
 /** The parts of a trace that the front holds. */
 export function partsOf({ head, labels }: Front): Omit<TraceParts, 'ranges' | 'samples' | 'flows' | 'args'> {
-  const { title, tracks, notices, metrics = [], span, extent, originNs } = head;
+  const { title, tracks, notices, metrics = [], span, extent, originNs, view } = head;
   return {
     title,
     tracks,
     labels,
     notices,
     metrics,
+    metadata: head.metadata ?? [],
     span,
     extent,
+    view,
     originNs: originNs === undefined ? undefined : BigInt(originNs),
   };
 }

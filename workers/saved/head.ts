@@ -54,6 +54,7 @@ const track = v.object({
   domain: text,
   unit: v.optional(v.literal('bytes')),
   derived: flag,
+  isProjection: flag,
   shiftNs: v.optional(v.pipe(v.number(), v.safeInteger())),
   clock: v.optional(count),
   rank: v.optional(count),
@@ -89,8 +90,14 @@ const metricTable = v.pipe(
   v.check(({ columns, rows }) => rows.every(({ values }) => values.length === columns.length)),
 );
 
+const mark = v.pipe(
+  v.object({ startNs: v.number(), endNs: v.number(), name: v.string(), note: v.string(), file: text }),
+  v.check(({ startNs, endNs }) => startNs <= endNs && Number.isFinite(endNs - startNs)),
+);
+
 const head = v.object({
   title: v.string(),
+  metadata: v.optional(v.array(v.object({ key: v.string(), value: v.string() }))),
   originNs: v.optional(digits),
   span,
   extent: span,
@@ -100,6 +107,7 @@ const head = v.object({
   styles: v.array(style),
   tracks: v.array(v.pipe(track, v.transform(withRank))),
   metrics: v.optional(v.array(metricTable)),
+  view: v.optional(v.object({ link: v.string(), marks: v.array(mark), id: text })),
   blocks: v.object({
     labels: block,
     overview: block,
@@ -111,7 +119,7 @@ const head = v.object({
 });
 
 /** Exported JSON describes its tracks and styles in the same way. */
-export const headParts = { count, digits, notice, style, track };
+export const headParts = { count, digits, style, track };
 
 export type Head = v.InferOutput<typeof head>;
 export type SavedTrack = Head['tracks'][number];

@@ -83,7 +83,7 @@ function titleOf(files: readonly ReadFile[]): string {
 
 /** Turns what importers read into one trace. The builders are used up. */
 export function buildTrace(files: readonly ReadFile[], title = titleOf(files)): Trace {
-  const { builder, span, extent, originNs } = align(files);
+  const { builder, span, extent, originNs, view } = align(files);
   const { shown, positionOf } = arrangeTracks(builder);
   const groupCount = shown.length + 1;
   const rangeRows = builder.ranges.takeGrouped(groupCount, positionOf);
@@ -104,8 +104,10 @@ export function buildTrace(files: readonly ReadFile[], title = titleOf(files)): 
     args: new ArgsStore(builder.args.seal()),
     notices: builder.notices.list(),
     metrics: builder.metrics,
+    metadata: builder.metadata,
     span,
     extent,
     originNs,
+    view,
   });
 }

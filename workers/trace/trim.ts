@@ -69,3 +69,8 @@ export function partialAmong(notices: readonly Pick<NoticeText, 'code'>[]): Noti
 export function isPartial(notices: readonly NoticeText[]): boolean {
   return partialAmong(notices).length > 0;
 }
+
+/** Whether Rangescope left events out of it, when it was loaded or when it was saved. */
+export function isTrimmed(notices: readonly Pick<NoticeText, 'code'>[]): boolean {
+  return partialAmong(notices).some((notice) => notice !== CUT_SHORT);
+}

@@ -135,6 +135,8 @@ export interface TrackSpec {
   readonly cumulative?: boolean;
   /** Worked out from other events, so left out of the counts. */
   readonly derived?: boolean;
+  /** Of annotations onto its device. The timeline adds such tracks; only a trimmed trace holds them itself. */
+  readonly isProjection?: boolean;
   /** Of a file: how far it has been moved in time from where it was first opened. */
   readonly shiftNs?: number;
   /** Of a file: those with the same number were opened on one clock. */
@@ -142,6 +144,8 @@ export interface TrackSpec {
   /** Of a process or a device: its rank in a distributed job, and how many ranks that job has. */
   rank?: number;
   worldSize?: number;
+  /** Of a file that is a saved capture: the id of its view. */
+  readonly viewId?: string;
 }
 
 export interface Track extends Readonly<TrackSpec> {
@@ -181,12 +185,35 @@ export interface Flows {
   readonly byTarget: { readonly from: Uint32Array; readonly to: Uint32Array };
 }
 
+/** Something that a capture says of its run, such as its host or its environment. A value may be JSON. */
+export interface MetadataEntry {
+  readonly key: string;
+  readonly value: string;
+}
+
 /** Figures for ranges that have no place in time. A row's path nests by `/`; null is a missing value. */
 export interface MetricTable {
   /** The file that it came from, in a capture made of several. */
   readonly file?: string;
   readonly columns: readonly string[];
   readonly rows: readonly { readonly path: string; readonly values: readonly (number | null)[] }[];
+}
+
+/** A time that the user has named. */
+export interface Mark extends TimeSpan {
+  readonly name: string;
+  readonly note: string;
+  /** In a capture of several files, the key of the one that it moves with. */
+  readonly file?: string;
+}
+
+/** How a saved capture opens. */
+export interface SavedView {
+  /** The text after a link's `#`, without its marks. */
+  readonly link: string;
+  readonly marks: readonly Mark[];
+  /** Tells this copy from its original, so that a scrubbed copy never shows the original's notes. */
+  readonly id?: string;
 }
 
 /** An open capture. Nothing in it changes. Times are nanoseconds from `originNs`. */
@@ -204,10 +231,13 @@ export interface Trace {
   readonly args: ArgsStore;
   readonly notices: readonly Notice[];
   readonly metrics: readonly MetricTable[];
+  /** Never shown. Scrubbing learns from it which names are private. */
+  readonly metadata: readonly MetadataEntry[];
   /** The real data, without strays. */
   readonly span: TimeSpan;
   /** Everything. */
   readonly extent: TimeSpan;
   /** What the capture's clock read at time 0, when the capture says. */
   readonly originNs: bigint | undefined;
+  readonly view?: SavedView;
 }

@@ -96,6 +96,8 @@ export async function finish(output: Output, staysOpen: boolean, signal: string 
     throw new Error('something else moved or overwrote it during the run');
   const findings: Findings = { events: 0, cut: 0, wasPaused: false, warnings: new Set(), failures: [] };
   const records = recordsIn(output, findings);
-  await (staysOpen ? finished(Readable.from(records).resume()) : replaceWith(records, lastRecord(signal), output));
+  await (staysOpen
+    ? finished(Readable.from(records).resume())
+    : replaceWith(records, lastRecord(signal), output));
   return findings;
 }

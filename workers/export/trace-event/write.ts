@@ -9,6 +9,7 @@ import { type Contents, holdsRanges, type Stretch, type Writer } from '../conten
 import { Output, Text, textWriter } from '../output.ts';
 import { chunksOfEvents, type EventWriter } from '../text-file.ts';
 import { writeMicroseconds, writeTimestamp } from './microseconds.ts';
+import { keptMetadata } from '../scrub/kept-metadata.ts';
 import { Stacks } from './stacks.ts';
 import { type Thread, threadsOf } from './threads.ts';
 
@@ -81,7 +82,7 @@ class TraceEventFile {
       styles: labels.styles,
       tracks: tracks.map(
         ({ id, parent, content, role, name, detail, quiet, domain, unit, derived, ...more }) => {
-          const { shiftNs, clock, rank, worldSize } = more;
+          const { isProjection, shiftNs, clock, rank, worldSize } = more;
           const traits = {
             role,
             name,
@@ -90,6 +91,7 @@ class TraceEventFile {
             domain,
             unit,
             derived,
+            isProjection,
             shiftNs,
             clock,
             rank,
@@ -100,10 +102,12 @@ class TraceEventFile {
       ),
     };
     const base = originNs === undefined ? '' : `"baseTimeNanoseconds":${originNs + BigInt(this.zeroNs)},`;
+    const names = keptMetadata(this.contents.trace)?.map(({ key, value }) => ({ [key]: value }));
+    const metadata = names ? `"privateNames":${JSON.stringify(names)},` : '';
     // With this first, every event after it can start with a comma.
     const first = '{"ph":"M","name":"version","pid":0,"args":{"exporter":"Rangescope"}}';
     this.out.string(
-      `{"rangescope":${JSON.stringify(own)},\n"displayTimeUnit":"ns",${base}"traceEvents":[\n${first}`,
+      `{"rangescope":${JSON.stringify(own)},\n"displayTimeUnit":"ns",${base}${metadata}"traceEvents":[\n${first}`,
     );
   }
 

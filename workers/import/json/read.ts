@@ -40,6 +40,8 @@ export async function readJson<Facts>(
           input.reportProgress(fraction),
         )
       : [await scanStretch(dialect, input.chunks(), whole, recordings)];
+  for (const { members, metadata } of reports)
+    builder.metadata.push(...metadata, ...Array.from(members, ([key, value]) => ({ key, value })));
   const last = reports.at(-1)!;
   if (reports.some(({ isWrapped }) => isWrapped) && last.place !== 'outside' && !last.endedInDamage) {
     builder.notices.addOnce(CUT_SHORT);

@@ -5,7 +5,7 @@ import { decodeText } from '../../bytes/text.ts';
 import { Refusal } from '../../refusal.ts';
 import { headParts, isTree, withRank } from '../../saved/head.ts';
 import { TraceBuilder } from '../../trace/builder.ts';
-import { partialAmong } from '../../trace/trim.ts';
+import { isTrimmed, partialAmong } from '../../trace/trim.ts';
 import { NO_TRACK } from '../../trace/types.ts';
 import type { Format, Input } from '../format.ts';
 import type { JsonDialect } from '../json/dialect.ts';
@@ -38,6 +38,14 @@ export const exportedDialect: JsonDialect = {
   wantedKeys: [KEY],
   createSink: (record, builder, originSeconds) => new ExportedSink(record, builder, originSeconds),
 };
+
+/** Until the tracks are restored, the only derived ones are the memory curves that were added up while reading. */
+function dropSummedCurves({ samples, tracks }: TraceBuilder): void {
+  samples.retain(
+    () => true,
+    (chunk, row) => !tracks.specs[chunk.track[row]].derived,
+  );
+}
 
 function restoreTracks(builder: TraceBuilder, { tracks }: Description): void {
   const ids = tracks.map(({ tid, content }) => exportedTrack(builder, tid, content));
@@ -93,6 +101,8 @@ export const exportedTraceEvent: Format = {
     const parsed = v.safeParse(v.pipe(v.string(), v.parseJson(), description), members.get(KEY));
     if (!parsed.success)
       throw new Refusal('Its first line, which lists its tracks, is cut or damaged. Export it again.');
+    // A trimmed capture holds its memory curves as counters.
+    if (isTrimmed(parsed.output.partial)) dropSummedCurves(builder);
     for (const notice of partialAmong(parsed.output.partial)) builder.notices.addOnce(notice);
     restoreTracks(builder, parsed.output);
     restoreStyles(builder, parsed.output);
