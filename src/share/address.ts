@@ -1,6 +1,8 @@
 // Keeps the address's `#` in step with a capture's view.
 import type { Capture } from '../timeline/capture.ts';
+import { marksInLink } from './mark-link.ts';
 import { IS_FRAMED, viewInAddress } from './place.ts';
+import { withStoredMarks } from './stored-marks.ts';
 import { applyView, encodeView } from './view-link.ts';
 
 const PAUSE_MS = 250;
@@ -10,6 +12,10 @@ const PLACE_KEYS = ['t', 'sel', 'span'];
 function placeIn(view: string): string {
   const link = new URLSearchParams(view);
   return PLACE_KEYS.map((key) => link.get(key)).join();
+}
+
+function marksIn(view: string): string {
+  return new URLSearchParams(view).getAll('mark').join();
 }
 
 /** Follows the capture until the signal aborts, or for as long as the rest of the address is its own. */
@@ -32,8 +38,14 @@ export function followInAddress(capture: Capture, signal: AbortSignal): void {
     if (location.search !== search) return;
     clearTimeout(timer);
     timer = undefined;
-    await applyView(capture, viewInAddress());
+    const view = viewInAddress();
+    await applyView(capture, view);
+    // A link to the open capture may have been pasted in, with someone else's marks.
+    store.setState(withStoredMarks(capture, marksInLink(capture, view)));
     recorded = encodeView(capture.summary, store.getState());
+    // The step was recorded with the marks of its time, and a copy of the address should have today's.
+    if (marksIn(view) !== marksIn(recorded) && view === viewInAddress())
+      history.replaceState(null, '', `#${recorded}`);
   }
 
   const unsubscribe = store.subscribe((state, before) => {

@@ -1,25 +1,18 @@
 // Readies a trace for writing: trims it, scrubs it, and drops all text that no event still uses.
-import { decodeText } from '../bytes/text.ts';
 import { Labels } from '../trace/labels.ts';
-import type { Notice, Style, TimeSpan, Trace, Track, TrackId } from '../trace/types.ts';
+import type { SavedView, Style, Trace } from '../trace/types.ts';
+import { keptView } from './kept-view.ts';
 import { ArgsRepacker } from './repack-args.ts';
-import { type Identity, Scrubber } from './scrubber.ts';
-import { subsetOf } from './subset.ts';
+import type { ScrubOptions } from './scrub/detector.ts';
+import { Scrubber } from './scrub/scrubber.ts';
+import { trimmed, type TrimOptions } from './trim.ts';
 
-const TRIMMED: Notice = {
-  code: 'trimmed',
-  count: 1,
-  message: 'This is part of a larger capture. Ranges at its edges may lack some of their children and flows.',
-};
-
-export interface SaveOptions {
+export interface SaveOptions extends TrimOptions {
   readonly title?: string;
-  /** Keep only what overlaps this time, and only these tracks. */
-  readonly span?: TimeSpan;
-  readonly tracks?: readonly TrackId[];
+  readonly view?: SavedView;
   readonly withoutArgs?: boolean;
-  /** Leave out home folders, user and host names, environments, command lines and source. */
-  readonly scrub?: Identity;
+  /** Replace private details: docs/sharing.md lists them. */
+  readonly scrub?: ScrubOptions;
 }
 
 export interface Repacked {
@@ -27,37 +20,6 @@ export interface Repacked {
   readonly trace: Trace;
   readonly args: ArgsRepacker;
   readonly scrubber?: Scrubber;
-}
-
-function trimmed(trace: Trace, { span, tracks }: SaveOptions): Trace {
-  if (!span && !tracks) return trace;
-  const { ranges, samples } = trace;
-  const { startNs, endNs } = span ?? trace.extent;
-  const wanted = tracks && new Set(tracks);
-  const isWanted = ({ id }: Track) => wanted?.has(id) ?? true;
-  const subset = subsetOf(
-    trace,
-    (track, row) =>
-      ranges.startNs[row] <= endNs && ranges.startNs[row] + ranges.durNs[row] >= startNs && isWanted(track),
-    // The last sample before the span is the one in force at its start.
-    (track, row) =>
-      samples.timeNs[row] <= endNs &&
-      (row + 1 === track.firstRow + track.rowCount || samples.timeNs[row + 1] >= startNs) &&
-      isWanted(track),
-  );
-  return {
-    ...subset,
-    ...(span && { span, extent: span }),
-    notices: [...trace.notices.filter(({ code }) => code !== TRIMMED.code), TRIMMED],
-  };
-}
-
-function* allText({ labels, tracks, args, metrics }: Trace): Generator<string> {
-  for (let name = 0; name < labels.names.size; name++) yield labels.names.text(name);
-  for (const { location } of labels.styles) yield location?.file ?? '';
-  for (const { name, detail } of tracks) yield `${name} ${detail}`;
-  for (const { columns, rows } of metrics) yield* [...columns, ...rows.map(({ path }) => path)];
-  for (const segments of new Set(args.pages.map((page) => page.segments))) yield decodeText(segments.bytes);
 }
 
 function scrubbedStyle(style: Style, scrub: <T extends string | undefined>(text: T) => T): Style {
@@ -76,7 +38,8 @@ function scrubbedStyle(style: Style, scrub: <T extends string | undefined>(text:
 
 export function repack(whole: Trace, options: SaveOptions): Repacked {
   const trace = trimmed(whole, options);
-  const scrubber = options.scrub && new Scrubber(allText(whole), options.scrub);
+  const scrubber =
+    options.scrub && new Scrubber({ ...whole, view: options.view ?? whole.view }, options.scrub);
   const scrub = <T extends string | undefined>(text: T) =>
     (text && scrubber ? scrubber.text(text) : text) as T;
 
@@ -92,9 +55,8 @@ export function repack(whole: Trace, options: SaveOptions): Repacked {
   const label = trace.ranges.label.map((old) => (newLabels[old] < 0 ? newLabel(old) : newLabels[old]));
 
   const tracks = trace.tracks.map((track) => {
-    const isProgram = scrubber && (track.role === 'process' || track.role === 'thread');
     const [name, detail] = [track.name, track.detail].map((text) =>
-      isProgram && text ? scrubber.programName(text) : scrub(text),
+      text && scrubber ? scrubber.trackText(track, text) : text,
     );
     return {
       ...track,
@@ -118,6 +80,8 @@ export function repack(whole: Trace, options: SaveOptions): Repacked {
       tracks,
       notices,
       metrics,
+      metadata: scrubber ? [] : trace.metadata,
+      view: keptView(whole, { ...options, scrub: scrubber && scrub }),
       ranges: { ...trace.ranges, label },
     },
     args: new ArgsRepacker(

@@ -55,6 +55,7 @@ const track = v.object({
   domain: text,
   unit: v.optional(v.literal('bytes')),
   derived: flag,
+  isProjection: flag,
   shiftNs: v.optional(v.pipe(v.number(), v.safeInteger())),
   clock: v.optional(count),
   rank: v.optional(count),
@@ -71,6 +72,16 @@ const track = v.object({
   samples: count,
 });
 
+/** Earlier releases kept a process's rank only in its detail. */
+export function withRank<Track extends { role: string; detail?: string; rank?: number }>(
+  saved: Track,
+): Track {
+  const number = saved.role === 'process' && /(?:^| )rank (\d{1,9})(?: |$)/.exec(saved.detail ?? '')?.[1];
+  return number && saved.rank === undefined ? { ...saved, rank: Number(number) } : saved;
+}
+
+const notice = v.object({ code: v.string(), count, message: v.string() });
+
 const metricTable = v.pipe(
   v.object({
     file: text,
@@ -80,17 +91,24 @@ const metricTable = v.pipe(
   v.check(({ columns, rows }) => rows.every(({ values }) => values.length === columns.length)),
 );
 
+const mark = v.pipe(
+  v.object({ startNs: v.number(), endNs: v.number(), name: v.string(), note: v.string(), file: text }),
+  v.check(({ startNs, endNs }) => startNs <= endNs && Number.isFinite(endNs - startNs)),
+);
+
 const head = v.object({
   title: v.string(),
+  metadata: v.optional(v.array(v.object({ key: v.string(), value: v.string() }))),
   originNs: v.optional(digits),
   span,
   extent: span,
   firstView: span,
   counts: v.object({ ranges: count, instants: count, flows: count, counterSamples: count }),
-  notices: v.array(v.object({ code: v.string(), count, message: v.string() })),
+  notices: v.array(notice),
   styles: v.array(style),
-  tracks: v.array(track),
+  tracks: v.array(v.pipe(track, v.transform(withRank))),
   metrics: v.optional(v.array(metricTable)),
+  view: v.optional(v.object({ link: v.string(), marks: v.array(mark), id: text })),
   blocks: v.object({
     labels: block,
     overview: block,

@@ -1,9 +1,11 @@
 import { encodeText } from '../bytes/text.ts';
 import type { Repacked } from '../export/repack.ts';
+import { keptMetadata } from '../export/scrub/kept-metadata.ts';
 import { countsOf } from '../query/counts.ts';
 import { firstViewOf } from '../query/summary.ts';
+import { type SizedTrack, sizedTrack } from '../trace/assemble.ts';
 import { stableKey } from '../trace/stable-key.ts';
-import type { Trace, Track } from '../trace/types.ts';
+import type { Trace } from '../trace/types.ts';
 import { writeDrawn, writeFlows, writeLabels, writeParents, writeSamples, writeStrings } from './blocks.ts';
 import { writeOverview } from './coarse.ts';
 import {
@@ -31,7 +33,7 @@ async function pack(fill: (out: NumberWriter) => void): Promise<Block> {
   return { blob, packed: blob.size, raw: raw.length };
 }
 
-function savedTrack({ lanes }: Trace, track: Track): SavedTrack {
+function savedTrack(track: SizedTrack): SavedTrack {
   const {
     parent,
     content,
@@ -42,14 +44,15 @@ function savedTrack({ lanes }: Trace, track: Track): SavedTrack {
     domain,
     unit,
     derived,
+    isProjection,
     shiftNs,
     clock,
     rank,
     worldSize,
     pauseMode,
     pool,
-    firstLane,
-    laneCount,
+    lanes,
+    samples,
   } = track;
   return {
     key: stableKey(track.key),
@@ -62,17 +65,15 @@ function savedTrack({ lanes }: Trace, track: Track): SavedTrack {
     domain,
     unit,
     derived,
+    isProjection,
     shiftNs,
     clock,
     rank,
     worldSize,
     pauseMode,
     pool: pool && { ...pool, largest: [...pool.largest] },
-    lanes: Array.from(
-      { length: laneCount },
-      (_, i) => lanes.firstRange[firstLane + i + 1] - lanes.firstRange[firstLane + i],
-    ),
-    samples: content === 'counter' ? track.rowCount : 0,
+    lanes: [...lanes],
+    samples,
   };
 }
 
@@ -121,8 +122,9 @@ export async function writeSaved(repacked: Repacked, onProgress?: (fraction: num
   const sizeOf = ({ packed, raw }: Block) => ({ packed, raw });
   const timed = (blocks: Block[], timeNs: Float64Array) =>
     blocks.map((block, i) => ({ ...sizeOf(block), firstNs: timeNs[i * BLOCK_ROWS] }));
-  const head: Omit<Head, 'metrics'> & Partial<Pick<Trace, 'metrics'>> = {
+  const head: Omit<Head, 'metrics' | 'view'> & Partial<Pick<Trace, 'metrics' | 'view'>> = {
     title: trace.title,
+    metadata: keptMetadata(trace),
     originNs: trace.originNs?.toString(),
     span: trace.span,
     extent: trace.extent,
@@ -130,8 +132,9 @@ export async function writeSaved(repacked: Repacked, onProgress?: (fraction: num
     counts: countsOf(trace),
     notices: [...trace.notices],
     styles: trace.labels.styles,
-    tracks: trace.tracks.map((track) => savedTrack(trace, track)),
+    tracks: trace.tracks.map((track) => savedTrack(sizedTrack(trace, track))),
     metrics: trace.metrics.length > 0 ? trace.metrics : undefined,
+    view: trace.view,
     blocks: {
       labels: sizeOf(labels),
       overview: sizeOf(overview),

@@ -1,7 +1,7 @@
 // A capture that is too large for memory is read again for one time range, and the rest is dropped as it comes.
 import type { TraceBuilder } from './builder.ts';
 import { isClosed } from './links.ts';
-import type { NoticeText } from './notices.ts';
+import { CUT_SHORT, type NoticeText, TRIMMED } from './notices.ts';
 import type { Chunk, Rows } from './rows.ts';
 import type { TimeSpan } from './types.ts';
 
@@ -56,4 +56,21 @@ export function trimPaired(builder: TraceBuilder): void {
   samples.retain(all, (chunk, row) => staysWhole[chunk.track[row]] || isInside(chunk, row, within));
   flowPoints.retain(all, (chunk, row) => isInside(chunk, row, within));
   notices.add(TIME_RANGE);
+}
+
+/** The notices that say that events are missing. */
+const PARTIAL: readonly NoticeText[] = [CUT_SHORT, TRIMMED, TIME_RANGE];
+
+export function partialAmong(notices: readonly Pick<NoticeText, 'code'>[]): NoticeText[] {
+  return PARTIAL.filter(({ code }) => notices.some((notice) => notice.code === code));
+}
+
+/** In a part, what lacks its other half is no news. */
+export function isPartial(notices: readonly NoticeText[]): boolean {
+  return partialAmong(notices).length > 0;
+}
+
+/** Whether Rangescope left events out of it, when it was loaded or when it was saved. */
+export function isTrimmed(notices: readonly Pick<NoticeText, 'code'>[]): boolean {
+  return partialAmong(notices).some((notice) => notice !== CUT_SHORT);
 }

@@ -2,12 +2,14 @@
 // pass over, and that import/trace-event/exported.ts reads back.
 import { upperBound } from '../../bytes/arrays.ts';
 import { CLOSE_OBJECT } from '../../bytes/json-text.ts';
+import { isPartial, partialAmong } from '../../trace/trim.ts';
 import type { RangeIndex } from '../../trace/types.ts';
 import { ArgsJson } from '../args-json.ts';
 import { type Contents, holdsRanges, type Stretch, type Writer } from '../contents.ts';
 import { Output, Text, textWriter } from '../output.ts';
 import { chunksOfEvents, type EventWriter } from '../text-file.ts';
 import { writeMicroseconds, writeTimestamp } from './microseconds.ts';
+import { keptMetadata } from '../scrub/kept-metadata.ts';
 import { Stacks } from './stacks.ts';
 import { type Thread, threadsOf } from './threads.ts';
 
@@ -71,21 +73,41 @@ class TraceEventFile {
   }
 
   writeStart(): void {
-    const { tracks, labels, originNs } = this.contents.trace;
+    const { tracks, labels, originNs, notices } = this.contents.trace;
     const own = {
       version: 1,
       originNs: originNs?.toString(),
       zeroNs: this.zeroNs,
+      partial: isPartial(notices) ? partialAmong(notices).map(({ code }) => ({ code })) : undefined,
       styles: labels.styles,
-      tracks: tracks.map(({ id, parent, content, role, name, detail, quiet, domain, unit, derived }) => {
-        return { tid: this.tids[id], parent, content, role, name, detail, quiet, domain, unit, derived };
-      }),
+      tracks: tracks.map(
+        ({ id, parent, content, role, name, detail, quiet, domain, unit, derived, ...more }) => {
+          const { isProjection, shiftNs, clock, rank, worldSize } = more;
+          const traits = {
+            role,
+            name,
+            detail,
+            quiet,
+            domain,
+            unit,
+            derived,
+            isProjection,
+            shiftNs,
+            clock,
+            rank,
+            worldSize,
+          };
+          return { tid: this.tids[id], parent, content, ...traits };
+        },
+      ),
     };
     const base = originNs === undefined ? '' : `"baseTimeNanoseconds":${originNs + BigInt(this.zeroNs)},`;
+    const names = keptMetadata(this.contents.trace)?.map(({ key, value }) => ({ [key]: value }));
+    const metadata = names ? `"privateNames":${JSON.stringify(names)},` : '';
     // With this first, every event after it can start with a comma.
     const first = '{"ph":"M","name":"version","pid":0,"args":{"exporter":"Rangescope"}}';
     this.out.string(
-      `{"rangescope":${JSON.stringify(own)},\n"displayTimeUnit":"ns",${base}"traceEvents":[\n${first}`,
+      `{"rangescope":${JSON.stringify(own)},\n"displayTimeUnit":"ns",${base}${metadata}"traceEvents":[\n${first}`,
     );
   }
 

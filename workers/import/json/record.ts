@@ -19,7 +19,8 @@ export class RecordScanner {
   readonly args: ArgsScanner;
   /** The `JsonText` flags of the whole record. */
   flags = 0;
-  private start = 0;
+  /** Where the record starts in the text. */
+  start = 0;
   private present = 0;
   /** The fields whose bytes are not simply their text. */
   private encoded = 0;
@@ -47,7 +48,7 @@ export class RecordScanner {
     private readonly writer: ArgsWriter,
     dialect: JsonDialect,
   ) {
-    this.args = new ArgsScanner(text, writer, dialect.watchedArgument);
+    this.args = new ArgsScanner(text, writer, dialect.watchedArguments);
     this.argsField = dialect.argsField;
     dialect.fields.forEach((key, field) => (this.fieldOfKey[this.keys.internText(key)] = field));
     if (dialect.listKey) this.fieldOfKey[this.keys.internText(dialect.listKey)] = LIST_FIELD;

@@ -15,13 +15,15 @@ import { decodeText, hasMark } from '../../bytes/text.ts';
 import { Refusal } from '../../refusal.ts';
 import type { TraceBuilder } from '../../trace/builder.ts';
 import { CUT_SHORT, type Notices } from '../../trace/notices.ts';
+import type { MetadataEntry } from '../../trace/types.ts';
+import { repairDecimalCommas } from './decimal-commas.ts';
 import type { JsonDialect } from './dialect.ts';
-import { BROKEN_EVENT, noteDamage, UNREADABLE_TEXT, unreadMember } from './notices.ts';
+import { BROKEN_EVENT, DECIMAL_COMMA, noteDamage, UNREADABLE_TEXT, unreadMember } from './notices.ts';
 import { RecordScanner } from './record.ts';
-import type { TextWindow } from './window.ts';
+import { MAX_VALUE_BYTES, type TextWindow } from './window.ts';
 
-/** A record or top-level value longer than this is skipped as broken. */
-const MAX_VALUE_BYTES = 64 << 20;
+/** More than this is data, not a description of the run. */
+const [MAX_METADATA_BYTES, MAX_METADATA_MEMBERS] = [1 << 20, 1000];
 /** An event that nests too deep is skipped, but this many levels with no event among them end the reading. */
 const MAX_SKIPPED_LEVELS = 100_000;
 const BYTE_ORDER_MARK = '\xef\xbb\xbf';
@@ -44,6 +46,8 @@ export interface WalkReport {
   /** Whether the file ended in text that has had its notice. */
   endedInDamage: boolean;
   readonly members: Map<string, string>;
+  /** The other top-level members. */
+  readonly metadata: MetadataEntry[];
 }
 
 function checkLevels(count: number): void {
@@ -54,7 +58,8 @@ function checkLevels(count: number): void {
 /** In broken text, where there is no telling which brackets are within strings. */
 function deepestIn(bytes: Uint8Array): number {
   let [depth, deepest] = [0, 0];
-  for (const byte of bytes) {
+  for (let at = 0; at < bytes.length; at++) {
+    const byte = bytes[at];
     if (byte === OPEN_OBJECT || byte === OPEN_LIST) deepest = Math.max(deepest, ++depth);
     else if (byte === CLOSE_OBJECT || byte === CLOSE_LIST) depth--;
   }
@@ -63,12 +68,12 @@ function deepestIn(bytes: Uint8Array): number {
 
 /** Finds the records in a JSON file, whatever holds them, and gets past damage to the next whole one. */
 export class Walker {
-  readonly record: RecordScanner;
+  record: RecordScanner;
   /** The walk ends before the first record at or after this file offset. */
   stopAt = Infinity;
   private readonly report: WalkReport;
   private readonly text: JsonText;
-  private readonly notices: Notices;
+  private notices: Notices;
   private readonly landmarks: readonly string[];
   private isSeeking: boolean;
   private skippedLevels = 0;
@@ -95,6 +100,7 @@ export class Walker {
       sawRecord: false,
       endedInDamage: false,
       members: new Map(),
+      metadata: [],
     };
   }
 
@@ -108,6 +114,14 @@ export class Walker {
       await this.window.close();
     }
     return this.report;
+  }
+
+  /** From the current record on, arguments and notices go to that builder. */
+  switchTo(builder: TraceBuilder): void {
+    const { start } = this.record;
+    this.notices = builder.notices;
+    this.record = new RecordScanner(this.text, builder.args, this.dialect);
+    this.record.scan(start);
   }
 
   /** Returns the position from which it needs the text again, or STOPPED. */
@@ -144,7 +158,7 @@ export class Walker {
   private deliver(sink: { accept(): void }, end: number): number {
     const { record } = this;
     if (record.has(this.dialect.markerField)) {
-      this.report.sawRecord = true;
+      this.report.sawRecord = this.window.holdsEvent = true;
       this.skippedLevels = 0;
       if ((record.flags & DAMAGE) !== 0) noteDamage(this.notices, record.flags);
       sink.accept();
@@ -186,10 +200,15 @@ export class Walker {
       report.isWrapped = report.sawList = true;
       return this.enter('records', start + 1);
     }
+    // A script that wraps a whole trace as if it were the list of events.
+    if (key === dialect.listKey && text.bytes[start] === OPEN_OBJECT)
+      return this.enter('outside', this.skipLevels(1, start));
     const end = text.valueEnd(start, 0);
     // A number that touches the end of the text may go on.
     if (end === FAILED || text.nextMember(end, false) === FAILED) return this.recover(at);
     if (dialect.wantedKeys.includes(key)) report.members.set(key, decodeText(text.bytes, start, end));
+    else if (end - start <= MAX_METADATA_BYTES && report.metadata.length < MAX_METADATA_MEMBERS)
+      report.metadata.push({ key, value: text.decode(start, end) });
     const isEmpty = text.skipSpace(start + 1) === end - 1;
     if (dialect.unreadKeys.includes(key) && !isEmpty) this.notices.add(unreadMember(key));
     return end;
@@ -215,25 +234,34 @@ export class Walker {
 
   /** Deals with text at `at` that failed to scan: waits for more, repairs it, or skips it. */
   private recover(at: number, sink?: { accept(): void }): number {
-    const { text, record, report, window } = this;
+    const { text, report, window } = this;
     if (this.mayGetMore(at)) return NEEDS_MORE;
+    const isTooLong = text.starved && !window.isFinal;
     const ranOut = text.starved && window.isFinal;
     const next = this.nextLandmark(at + 1);
     if (this.mayGetMore(at)) return NEEDS_MORE;
-    if (sink) {
-      text.allowsStrayQuotes = true;
-      const end = record.scan(at);
-      const isRepaired = end !== FAILED && end <= next;
-      if (isRepaired) this.deliver(sink, end);
-      text.allowsStrayQuotes = false;
-      if (isRepaired) return end;
-    }
+    const end = sink && !isTooLong ? this.repair(at, next, sink) : FAILED;
+    if (end !== FAILED) return end;
     if (!report.sawRecord && next === text.end) checkLevels(deepestIn(text.bytes.subarray(at, next)));
     report.endedInDamage = next === text.end && window.isFinal;
     if (ranOut && report.endedInDamage) this.notices.addOnce(CUT_SHORT);
     else this.notices.add(report.place === 'records' ? BROKEN_EVENT : UNREADABLE_TEXT);
     this.isSeeking = true;
     return next;
+  }
+
+  /** Delivers the record at `at` if it can be made to scan and end by `limit`, and returns where it ends. */
+  private repair(at: number, limit: number, sink: { accept(): void }): number {
+    const { text, record } = this;
+    const hadCommas = repairDecimalCommas(text, at, limit);
+    let end = hadCommas ? record.scan(at) : FAILED;
+    text.allowsStrayQuotes = end === FAILED;
+    if (end === FAILED) end = record.scan(at);
+    const isRepaired = end !== FAILED && end <= limit;
+    if (isRepaired) this.deliver(sink, end);
+    if (isRepaired && hadCommas) this.notices.add(DECIMAL_COMMA);
+    text.allowsStrayQuotes = false;
+    return isRepaired ? end : FAILED;
   }
 
   private resume(at: number): number {
@@ -247,17 +275,27 @@ export class Walker {
     return this.enter(text.bytes[next] === QUOTE ? 'members' : 'records', next);
   }
 
+  /** After a recording that was cut at a colon, the next one's header looks like a value. */
+  private startsHeader(at: number): boolean {
+    const { text, record, dialect } = this;
+    if (!dialect.isHeader || !hasMark(text.bytes, `{"${dialect.fields[dialect.markerField]}"`, at))
+      return false;
+    return record.scan(at) !== FAILED && dialect.isHeader(record);
+  }
+
   /** The next place where a record or a known top-level key starts. It starves where it cannot yet tell. */
   private nextLandmark(from: number): number {
     const { text, record, dialect } = this;
     const { bytes } = text;
     const { isFinal } = this.window;
-    for (let at = from; at < text.end; at++) {
+    for (let at = text.nextOpening(from); at < text.end; at = text.nextOpening(at + 1)) {
       text.starved = false;
       if (bytes[at] === QUOTE) {
-        text.starved = !isFinal && this.landmarks.some((key) => at + key.length > text.end);
-        if (text.starved || this.landmarks.some((key) => hasMark(bytes, key, at))) return at;
-      } else if (bytes[at] === OPEN_OBJECT && text.byteBefore(at) !== COLON) {
+        for (const key of this.landmarks) {
+          text.starved = !isFinal && at + key.length > text.end;
+          if (text.starved || hasMark(bytes, key, at)) return at;
+        }
+      } else if (text.byteBefore(at) !== COLON || this.startsHeader(at)) {
         text.tooDeepAt = 0;
         const isWhole = record.scan(at) !== FAILED;
         if (text.starved && !isFinal) return at;

@@ -59,7 +59,7 @@ export function* rangesNamed(trace: Trace, isNamed: Uint8Array, tracks: readonly
       if (isNamed[labels.nameIds[ranges.label[range]]]) found[count++] = range;
   }
   for (const track of isNamed.includes(1) ? tracks : []) {
-    if (track.content !== 'ranges') continue;
+    if (track.content !== 'ranges' || track.isProjection) continue;
     count = 0;
     for (const stretch of stretchesOf(trace, track)) {
       collect(stretch);

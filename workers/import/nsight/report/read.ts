@@ -8,6 +8,7 @@ import type { Input } from '../../format.ts';
 import { Session } from '../../cuda/session.ts';
 import { Container, EXPORT_ADVICE } from './container.ts';
 import { ReportEvents, threadIn } from './events.ts';
+import { startInMetadata, startInTimeConversion } from './wall-clock.ts';
 
 const DAMAGED_FRAME: NoticeText = {
   code: 'damaged-frame',
@@ -36,11 +37,31 @@ function readPlainFrame(session: Session, bytes: Uint8Array): void {
   });
 }
 
+/** By the `nameEnum` that the export's TARGET_INFO_SYSTEM_ENV gives them. */
+const TARGET_PROPERTIES = new Map([
+  [610, 'environment'],
+  [619, 'hostname'],
+]);
+
+function readTargetProperties({ metadata }: TraceBuilder, bytes: Uint8Array): void {
+  forEachRepeated(bytes, 1, (target) =>
+    forEachRepeated(bytes.subarray(target.startOf(2), target.endOf(2)), 1, (property) => {
+      const key = TARGET_PROPERTIES.get(property.number(1));
+      if (key) metadata.push({ key, value: property.text(2) });
+    }),
+  );
+}
+
 export async function readReport(input: Input, builder: TraceBuilder): Promise<void> {
   const container = new Container(await input.source());
-  const { batchesStart, batchesEnd, strings, plainFrames, isCut } = container.layout();
+  const { batchesStart, batchesEnd, metadata, strings, plainFrames, timeConversion, isCut } =
+    container.layout();
   const session = new Session(builder);
-  builder.clock.sessionStartNs = 0;
+  const { clock } = builder;
+  clock.sessionStartNs = 0;
+  if (timeConversion)
+    decodes(() => (clock.originNs = startInTimeConversion(container.message(timeConversion))));
+  if (metadata) decodes(() => (clock.originNs ??= startInMetadata(container.message(metadata))));
   const events = new ReportEvents(session);
   let damaged = 0;
   const tryTo = (decode: () => void) => (damaged += Number(!decodes(decode)));
@@ -55,6 +76,7 @@ export async function readReport(input: Input, builder: TraceBuilder): Promise<v
     if (slice.isOver) await slice.giveWay();
   }
   if (reached !== batchesEnd) damaged++;
+  if (metadata) decodes(() => readTargetProperties(builder, container.message(metadata)));
   // These hold only names, and newer releases put a packed index among them.
   for (const frame of plainFrames) decodes(() => readPlainFrame(session, container.message(frame)));
 
