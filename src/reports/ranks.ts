@@ -50,12 +50,16 @@ function fitOf({ ranks, collectiveCount, endSpreadNs }: RanksReport, alignedBy: 
   return isPoor && canImprove ? `${fit} Aligning by collectives may fit better.` : fit;
 }
 
+export function loadedRanksOf(count: number, worldSize: number): string {
+  return `Only ${formatCount(count)} of ${formatCount(worldSize)} ranks ${count === 1 ? 'is' : 'are'} loaded`;
+}
+
 function verdictOf({ lateRank, collectiveCount, loadedRanks = 0, worldSize = 0 }: RanksReport): string {
   const isPart = loadedRanks < worldSize;
-  const loaded = `${formatCount(loadedRanks)} of ${formatCount(worldSize)} ranks ${loadedRanks === 1 ? 'is' : 'are'} loaded`;
+  const loaded = loadedRanksOf(loadedRanks, worldSize);
   if (lateRank)
-    return `${lateRank} keeps the others waiting.${isPart ? ` Only ${loaded}, so another may be later still.` : ''}`;
-  if (isPart) return `Only ${loaded}, so the slowest may be missing.`;
+    return `${lateRank} keeps the others waiting.${isPart ? ` ${loaded}, so another may be later still.` : ''}`;
+  if (isPart) return `${loaded}, so the slowest may be missing.`;
   return collectiveCount > 0 ? 'No one rank is seen to keep the others waiting.' : '';
 }
 

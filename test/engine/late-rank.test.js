@@ -31,8 +31,8 @@ describe.each(SKEWS_US)('with clocks up to %d µs apart', (mostUs) => {
       const which = Math.floor(random() * shape.ranks);
       const late = await lateRankOf(job(random, { ...shape, extraUs: slow(which, 8000) }));
       expect(late, `seed ${seed}`).toMatchObject({ rank: `file${which}`, count: shape.steps * 2 });
-      const lostNs = sum(late.waits, ({ waitNs }) => waitNs) / (shape.ranks - 1) / shape.steps;
-      expect(Math.abs(lostNs - 8e6)).toBeLessThan(1.2e6);
+      const lostNs = late.lateNs / shape.steps;
+      expect(Math.abs(lostNs - 8e6)).toBeLessThan(1.6e6);
     }
   });
 

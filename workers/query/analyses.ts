@@ -65,7 +65,11 @@ export function analysesOn(current: () => Viewed, paints: Paints) {
     shiftsFor: paced((by: Alignment) => shiftsFor(trace(), by)),
     compare: paced(function* (scope: NameScope, was: TrackId, is: TrackId, options: CompareOptions) {
       const { before, after, ignoresHiding } = sidesOf(trace(), scope, [was, is]);
-      return { ...(yield* compare(before, after, { ...options, most: LISTED_ROWS })), ignoresHiding };
+      return {
+        ...(yield* compare(before, after, { ...options, most: LISTED_ROWS })),
+        ignoresHiding,
+        measured: before.scope.within,
+      };
     }),
     lockTotals: paced((scope?: Scope) => lockTotals(trace(), scope)),
   };

@@ -51,6 +51,11 @@ export const TRIMMED: NoticeText = {
   message: 'This is part of a larger capture. Ranges at its edges may lack some of their children and flows.',
 };
 
+/** Whether reading stopped at a cut or a fault, or a file of several did not open. */
+export function lacksEvents(notices: readonly Notice[]): boolean {
+  return notices.some(({ code }) => /^(cut-short|damaged-.*|unread-zstd|unopened-file)$/.test(code));
+}
+
 export const COUNTER_GAP: NoticeText = {
   code: 'counter-gap',
   message: 'Counter samples that are not finite numbers are shown as gaps.',

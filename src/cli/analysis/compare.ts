@@ -56,7 +56,8 @@ function* asText(comparison: Comparison): Iterable<string> {
 
 /** A gate passes only on evidence. */
 function refuseToPassBlindly({ isCutShort, doubt }: Comparison, { failAbove, whole }: CompareFlags): void {
-  if (isCutShort) throw new Refusal('One of the recordings stops early, so it cannot pass. Record it again.');
+  if (isCutShort)
+    throw new Refusal('One of the recordings stops early or is damaged, so it cannot pass. Record it again.');
   if (whole || !doubt || doubt.changePercent <= failAbove!) return;
   throw new Refusal(
     `${doubt.name} repeats ${doubt.counts.join(' and ')} times, and got slower though the whole run did not. Say what to compare, with --step or --whole.`,

@@ -164,7 +164,9 @@ export function Compare() {
           Hidden tracks count here, since the two runs do not have the same ones hidden.
         </p>
       )}
-      {comparison.isCutShort && <p className="caveat">A recording stops early, so its end is missing.</p>}
+      {comparison.isCutShort && (
+        <p className="caveat">A recording stops early or is damaged, so part of it is missing.</p>
+      )}
       {comparison.doubt && !step && <p className="caveat">{basisOf(comparison)}.</p>}
       <div className="sections">
         <Steps comparison={comparison} afterFile={after} />

@@ -2,6 +2,7 @@ import { zip } from 'd3';
 import type { Comparison } from '../../../workers/query/compare/index.ts';
 import type { Step } from '../../../workers/query/compare/run.ts';
 import type { TrackSummary } from '../../../workers/query/summary.ts';
+import type { TimeSpan } from '../../../workers/trace/types.ts';
 import { formatChange, formatDuration } from '../../format.ts';
 import { headlinesOf } from '../../reports/compare.ts';
 import { shiftFile } from '../../timeline/arrangement.ts';
@@ -19,12 +20,15 @@ export function Steps({
   comparison,
   afterFile,
 }: {
-  readonly comparison: Comparison;
+  /** `measured` is where the measured time lies in the earlier run. */
+  readonly comparison: Comparison & { readonly measured?: TimeSpan };
   readonly afterFile: TrackSummary;
 }) {
   const capture = useCapture();
   const { before, after } = comparison;
   async function showBoth(was: Step, is: Step): Promise<void> {
+    // The later run is about to move from under the measured time, which must go on meaning the same steps.
+    if (comparison.measured) capture.store.setState({ measured: comparison.measured });
     await shiftFile(capture, afterFile.key, (afterFile.shiftNs ?? 0) + was.startNs - is.startNs);
     const pinned = [...before.mainTracks, ...after.mainTracks].map((id) => capture.summary.tracks[id].key);
     choose(capture, { pinned: new Set(pinned) });

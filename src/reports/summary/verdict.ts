@@ -3,6 +3,7 @@ import type { CauseType, Part } from '../../../workers/model/path/causes.ts';
 import type { Apart, Diagnosis } from '../../../workers/query/diagnosis/index.ts';
 import type { Limit } from '../../../workers/query/diagnosis/limits.ts';
 import { formatCount, formatDuration, formatShare, plural } from '../../format.ts';
+import { loadedRanksOf } from '../ranks.ts';
 import { nameIn } from './findings.ts';
 
 export const NOTHING_TO_JUDGE = 'No thread or GPU does anything here, so there is nothing to judge.';
@@ -28,7 +29,7 @@ const VERDICTS: Readonly<Record<Part, readonly [string, string]>> = {
 };
 
 const LIMITS: Readonly<Record<Limit, string>> = {
-  'cut-short': 'The recording stops early, so its end is missing.',
+  'cut-short': 'The recording stops early or is damaged, so part of it is missing.',
   'no-gpu-work':
     'The capture has no GPU work. If the program uses a GPU, these times include waiting for it: record its kernels too.',
   'no-launches':
@@ -63,7 +64,8 @@ export function partsOf({ criticalPath }: Diagnosis): { part: Part; ns: number; 
 }
 
 export function verdictOf(diagnosis: Diagnosis): string {
-  const { bound, device, limits } = diagnosis;
+  const { bound, device, limits, findings } = diagnosis;
+  const late = findings.find((finding) => finding.type === 'late-rank');
   const [first, second] = partsOf(diagnosis).toSorted((a, b) => b.ns - a.ns);
   const [title, what] = VERDICTS[bound];
   const takes = `${what} takes ${formatShare(first.share)} of the critical path`;
@@ -73,7 +75,7 @@ export function verdictOf(diagnosis: Diagnosis): string {
       : '';
   if (bound === 'host' && !device && limits.includes('no-gpu-work'))
     return `Only the CPU was recorded: its ranges take ${formatShare(first.share)} of the critical path.`;
-  return `${then && bound !== 'other' ? `Mostly ${title.replace(/^(?!CPU)./, (c) => c.toLowerCase())}` : title}: ${takes}${then}.`;
+  return `${then && bound !== 'other' ? `Mostly ${title.replace(/^(?!CPU)./, (c) => c.toLowerCase())}` : title}: ${takes}${then}.${late ? ` That path is on ${late.rank}, which keeps the other ranks waiting.` : ''}`;
 }
 
 function apartOf(title: string, apart: Apart | undefined): string[] {
@@ -114,10 +116,11 @@ export function basisOf({
 }
 
 /** The time that was left out, and what to record next time. */
-export function notesOn({ startUp, shutdown, steps, limits }: Diagnosis): string[] {
+export function notesOn({ startUp, shutdown, steps, loaded, limits }: Diagnosis): string[] {
   return [
     ...apartOf('Start-up', startUp),
     ...apartOf(steps ? 'After the steps' : 'Shutdown', shutdown),
+    ...(loaded ? [`${loadedRanksOf(loaded.count, loaded.worldSize)}, so the slowest may be missing.`] : []),
     ...limits.map((limit) => LIMITS[limit]),
   ];
 }

@@ -1,8 +1,5 @@
 // When a thread was at work, and where it may have been waiting for something else.
 import { upperBound } from '../../bytes/arrays.ts';
-import type { Work } from '../../query/pacing.ts';
-import { stretchesOf } from '../../query/scope.ts';
-import { subtreeOf } from '../../trace/ancestry.ts';
 import { NO_RANGE, type RangeIndex, type TimeSpan, type Trace } from '../../trace/types.ts';
 import { isHostWork, isRuntimeCall } from '../activities.ts';
 import { type StackFrame, StackWalk } from '../stack-walk.ts';
@@ -101,20 +98,4 @@ export class StopFinder extends StackWalk {
       this.stops.push({ type: isLeaf ? 'leaf' : 'quiet', startNs: fromNs, endNs: toNs, range });
     }
   }
-}
-
-export function* lockStops(trace: Trace, thread: Thread): Work<Stop[]> {
-  const { ranges, labels } = trace;
-  const stops: Stop[] = [];
-  for (const track of subtreeOf(trace, thread.id).filter(({ role }) => role === 'locks')) {
-    for (const { first, end } of stretchesOf(trace, track)) {
-      for (let range = first; range < end; range++) {
-        if (labels.styleOf(ranges.label[range]).lock?.state !== 'blocked') continue;
-        const startNs = ranges.startNs[range];
-        stops.push({ type: 'lock', startNs, endNs: startNs + ranges.durNs[range], range });
-      }
-      yield;
-    }
-  }
-  return stops;
 }

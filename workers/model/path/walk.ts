@@ -2,22 +2,16 @@
 import { bisector } from 'd3';
 import { lowerBound, withRoom } from '../../bytes/arrays.ts';
 import { STEP_ROWS, type Work } from '../../query/pacing.ts';
-import { spanOfTracks } from '../../query/scope.ts';
 import { NO_RANGE, type TimeSpan, type Trace } from '../../trace/types.ts';
-import { backwardPassesOf, type Handoff, handoffAt } from '../backward.ts';
 import type { Course } from '../course.ts';
 import type { Job } from '../jobs.ts';
-import { type Thread, threadOf, threadOfTrack } from '../threads.ts';
+import { type Thread, threadOf } from '../threads.ts';
 import { type GpuOrder, NO_ROW } from './gpu-order.ts';
 import { awaitedBy, isBlockingCall, predecessorOf } from './gpu-waits.ts';
-import { type BusyRuns, lockStops, type Stop, StopFinder } from './stops.ts';
+import type { Stop } from './stops.ts';
+import { MAX_PARTNERS, stopsOf, type ThreadStops } from './thread-stops.ts';
+import { endsStop, workWithin } from './wakers.ts';
 
-/** Only the busiest threads are tried as the one that another waited for. */
-const MAX_WAKERS = 16;
-/** A thread wakes within this time of the work that it waited for, and within this share of its wait. */
-const WAKE_NS = 2_000_000;
-const WAKE_SHARE = 0.05;
-const MIN_WAKE_NS = 20_000;
 /** Operations with no call follow each other this closely if they were queued. */
 const MAX_UNASKED_GAP_NS = 50_000;
 
@@ -37,26 +31,10 @@ export interface CriticalPath {
   readonly syncNs: readonly number[];
 }
 
-interface ThreadFacts {
-  /** In order of start. */
-  readonly stops: readonly Stop[];
-  readonly busy: BusyRuns;
-  /** When its first range starts. */
-  readonly firstNs: number;
-}
-
 /** Where the walk is: on a thread, at a row of the GPU's work, or done. */
 type Place = Thread | number | undefined;
 
 const byStart = bisector((stop: Stop) => stop.startNs);
-
-/** Each GPU has a helper of its own. Of those that work at once, the caller waits for the last. */
-function lastToEnd(handoffs: readonly Handoff[]): Handoff[] {
-  const kept: Handoff[] = [];
-  for (const handoff of handoffs.toSorted((a, b) => b.endNs - a.endNs))
-    if (handoff.endNs <= (kept.at(-1)?.startNs ?? Infinity)) kept.push(handoff);
-  return kept.toReversed();
-}
 
 class Walk {
   private atNs: number;
@@ -64,7 +42,7 @@ class Walk {
   private edgeNs = new Float64Array(64);
   private type = new Uint8Array(64);
   private owner = new Uint32Array(64);
-  private readonly facts = new Map<Thread, ThreadFacts>();
+  private readonly stops = new Map<Thread, ThreadStops>();
   private readonly syncNs: number[] = [];
   private readonly enteredNs = new Map<Thread, number>();
   private readonly placeOfThread: Map<number, number>;
@@ -160,35 +138,13 @@ class Walk {
     return earlier < row ? earlier : row > 0 ? row - 1 : undefined;
   }
 
-  private *factsOf(thread: Thread): Work<ThreadFacts> {
-    const { trace, job, span } = this;
-    if (this.facts.has(thread)) return this.facts.get(thread)!;
-    const { stops, busy } = yield* new StopFinder(trace, thread, job.span).walk(span);
-    const passes = backwardPassesOf(trace);
-    const handoffs = job.threads
-      .slice(0, MAX_WAKERS)
-      .flatMap((one) => passes.handoffsTo(threadOfTrack(trace, one.id)!))
-      .toSorted((a, b) => a.startNs - b.startNs);
-    const given = lastToEnd(handoffs.filter(({ caller }) => caller.id === thread.id));
-    const taken = handoffs.filter(({ helper }) => helper.id === thread.id);
-    // In a backward pass the caller waits for its helper, and the helper for nothing but the GPU.
-    const isExplained = ({ type, startNs }: Stop) =>
-      handoffAt(given, startNs) ?? (type !== 'call' && handoffAt(taken, startNs));
-    const all = [...stops.filter((stop) => !isExplained(stop)), ...(yield* lockStops(trace, thread))];
-    for (const { caller, helper, startNs, endNs } of [...given, ...taken]) {
-      const [type, other] =
-        caller.id === thread.id ? (['handoff', helper] as const) : (['helping', caller] as const);
-      if (this.ownThread(other))
-        all.push({ type, startNs, endNs, range: NO_RANGE, other: this.ownThread(other) });
-    }
-    // Of those that start together, a thread's help is met last, since the walk goes backwards.
-    all.sort((a, b) => a.startNs - b.startNs || Number(b.type === 'helping') - Number(a.type === 'helping'));
-    const { startNs } = spanOfTracks(trace, threadOfTrack(trace, thread.id)!.tracks, span);
-    return this.facts.set(thread, { stops: all, busy, firstNs: startNs }).get(thread)!;
+  private *stopsOf(thread: Thread): Work<ThreadStops> {
+    if (!this.stops.has(thread)) this.stops.set(thread, yield* stopsOf(this.trace, this.job, thread));
+    return this.stops.get(thread)!;
   }
 
   private *backOnThread(thread: Thread): Work<Place> {
-    const { stops, firstNs } = yield* this.factsOf(thread);
+    const { stops, firstNs } = yield* this.stopsOf(thread);
     const [place, floor] = [this.placeOf(thread), this.waiting.at(-1)];
     const { lead } = this.job;
     // Threads that seem to wait for each other would hold the walk for ever, so the one that it comes back to keeps the time.
@@ -237,35 +193,19 @@ class Walk {
     }
   }
 
-  /** A thread waited for another if that worked through most of the stop, and was done just before its end. */
   private *followToThread(thread: Thread, stop: Stop, untilNs: number): Work<Place> {
     const { job, waiting } = this;
     const span = { startNs: Math.max(stop.startNs, waiting.at(-1)?.atNs ?? -Infinity), endNs: untilNs };
-    const lengthNs = untilNs - span.startNs;
+    // Before a thread's first range and after its last, any other's work will do, if there is no GPU to go by.
     const isOutside =
       stop.range === NO_RANGE && (stop.startNs <= this.span.startNs || stop.endNs >= this.span.endNs);
-    const wakeNs =
-      isOutside && job.devices.length === 0
-        ? Infinity
-        : Math.max(Math.min(lengthNs * WAKE_SHARE, WAKE_NS), MIN_WAKE_NS);
-    let best: { thread: Thread; startNs: number; endNs: number } | undefined;
-    for (const other of job.threads.slice(0, MAX_WAKERS)) {
+    if (isOutside && job.devices.length > 0) return undefined;
+    let best: (TimeSpan & { thread: Thread }) | undefined;
+    for (const other of job.threads.slice(0, MAX_PARTNERS)) {
       if (other === thread || waiting.some((one) => one.thread === other)) continue;
-      const { busy } = yield* this.factsOf(other);
-      const run = busy.runAt(untilNs - 1);
-      const endNs = Math.min(busy.endNs[run], untilNs);
-      if (!(endNs > span.startNs && untilNs - endNs <= wakeNs) || endNs <= (best?.endNs ?? -Infinity))
-        continue;
-      if (wakeNs !== Infinity) {
-        // One that goes straight on working was not what the thread waited for, unless it says that it waited.
-        const after = { startNs: untilNs, endNs: untilNs + lengthNs / 4 };
-        const rests = busy.busyNs(after) <= (stop.type === 'wait' ? lengthNs / 8 : MIN_WAKE_NS);
-        const handsOver = stop.type === 'wait' && busy.endNs[run] <= untilNs + MIN_WAKE_NS;
-        if (busy.busyNs(span) < lengthNs / 2 || !(rests || handsOver)) continue;
-      }
-      const first = busy.runAt(span.startNs);
-      const startNs = busy.endNs[first] > span.startNs ? span.startNs : busy.startNs[first + 1];
-      best = { thread: other, startNs, endNs };
+      const { busy } = yield* this.stopsOf(other);
+      const work = (isOutside || endsStop(busy, span, stop.type === 'wait')) && workWithin(busy, span);
+      if (work && work.endNs > (best?.endNs ?? -Infinity)) best = { ...work, thread: other };
     }
     if (best) {
       this.backTo(best.endNs, ON_THREAD, this.placeOf(thread));
@@ -274,8 +214,8 @@ class Walk {
     }
     // A side thread that waits for nothing known, while the lead works, is waiting for the lead.
     if (thread === job.lead || stop.type !== 'wait' || waiting.length > 0) return undefined;
-    if ((yield* this.factsOf(job.lead!)).busy.busyNs(span) < lengthNs / 2) return undefined;
-    this.backTo(untilNs - 1, ON_THREAD, this.placeOf(thread));
+    if ((yield* this.stopsOf(job.lead!)).busy.busyNs(span) * 2 < untilNs - span.startNs) return undefined;
+    this.backTo(untilNs, ON_THREAD, this.placeOf(thread));
     return job.lead;
   }
 }

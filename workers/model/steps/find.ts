@@ -77,7 +77,11 @@ function isRegular({ ranges: { startNs } }: Trace, found: Uint32Array): boolean 
 type Found = Repeat & { readonly ranges: Uint32Array };
 
 /** Names that come equally often are parts of one cycle, if they take turns. */
-function cycleOf({ ranges: { startNs, durNs } }: Trace, alike: readonly Found[], hasGpu: boolean): StepRanges {
+function cycleOf(
+  { ranges: { startNs, durNs } }: Trace,
+  alike: readonly Found[],
+  hasGpu: boolean,
+): StepRanges {
   const lengthOf = (one: Found) => sum(one.ranges, (range) => durNs[range]);
   const hinted = alike.filter(({ isHinted }) => isHinted);
   const main = greatest(hinted.length > 0 ? hinted : alike, lengthOf)!;
@@ -97,7 +101,8 @@ function cycleOf({ ranges: { startNs, durNs } }: Trace, alike: readonly Found[],
     name,
     aliases,
     // An event loop repeats its chores too, but they take little of its time.
-    isCertain: main.isHinted || (isUsersLoop && (hasGpu || members.some((one) => shareOf(one) >= LOOP_SHARE))),
+    isCertain:
+      main.isHinted || (isUsersLoop && (hasGpu || members.some((one) => shareOf(one) >= LOOP_SHARE))),
     isWhole: first === last && tiles(first),
     opening: first.ranges,
     closing: last.ranges,

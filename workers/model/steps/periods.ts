@@ -1,5 +1,5 @@
 // A step lasts from its start to the next one's, and until the GPU has done the work that it launched.
-import { median } from 'd3';
+import { max, median } from 'd3';
 import { upperBound } from '../../bytes/arrays.ts';
 import { inSteps, pickedInSteps, type Work } from '../../query/pacing.ts';
 import { NO_RANGE, type Trace } from '../../trace/types.ts';
@@ -9,6 +9,8 @@ import type { StepRanges } from './find.ts';
 
 /** Leading steps that take this many times the median of the later ones are warm-up. */
 const WARM_UP_FACTOR = 2;
+/** So is a first step that takes this many times the longest of at least so many later ones. */
+const [FIRST_STEP_FACTOR, MIN_LATER_STEPS] = [1.15, 3];
 /** A last step under this share of the others was ended by the profiler. */
 const STUB_SHARE = 0.25;
 
@@ -77,6 +79,9 @@ export function* timeSteps(trace: Trace, job: Job, found: StepRanges): Work<Step
   const usualNs = medianOf(half, steadyEnd);
   let firstSteady = 0;
   while (firstSteady < half && periodOf(steps, firstSteady) > usualNs * WARM_UP_FACTOR) firstSteady++;
+  // The first step also fills the GPU's queue, so less is needed to tell that it is not like the others.
+  if (firstSteady === 0 && steadyEnd > MIN_LATER_STEPS)
+    firstSteady = Number(periodOf(steps, 0) > max(periodsOf(steps, 1, steadyEnd))! * FIRST_STEP_FACTOR);
   return { ...steps, firstSteady, steadyEnd };
 }
 

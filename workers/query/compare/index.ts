@@ -1,6 +1,6 @@
 // What changed between two runs. docs/compare.md defines each figure.
 import { max } from 'd3';
-import { CUT_SHORT } from '../../trace/notices.ts';
+import { lacksEvents } from '../../trace/notices.ts';
 import type { RangeIndex } from '../../trace/types.ts';
 import { frameSuggestions } from '../frames.ts';
 import type { GroupId, ShownName } from '../names/groups.ts';
@@ -50,7 +50,7 @@ export interface Comparison {
     readonly counts: readonly number[];
     readonly changePercent: number;
   };
-  /** One of the captures ends early. */
+  /** One of the captures ends early, or lacks a part that could not be read. */
   readonly isCutShort: boolean;
   readonly nameCounts: { readonly all: number; readonly new: number; readonly gone: number };
   /** The largest change first, up or down. */
@@ -138,9 +138,7 @@ export function* compare(
     after: withoutTotals(after),
     changePercent: percentChange(before.durNs, after.durNs),
     doubt: hasSteps && !steps ? doubtOf(found) : undefined,
-    isCutShort: [beforeSide, afterSide].some(({ trace }) =>
-      trace.notices.some(({ code }) => code === CUT_SHORT.code),
-    ),
+    isCutShort: [beforeSide, afterSide].some(({ trace }) => lacksEvents(trace.notices)),
     nameCounts,
     names,
   };

@@ -23,7 +23,7 @@ import {
   stutterFinding,
 } from './findings.ts';
 import { type Limit, limitsOf } from './limits.ts';
-import { subjectOf } from './subject.ts';
+import { type Subject, subjectOf } from './subject.ts';
 
 const MAX_FINDINGS = 7;
 const MAX_APART_CAUSES = 3;
@@ -50,6 +50,7 @@ export interface Diagnosis {
   readonly shutdown?: Apart;
   /** The process whose path it is, if there are several, and how many. */
   readonly oneOf?: { readonly name: string; readonly count: number; readonly areRuns: boolean };
+  readonly loaded?: Subject['loaded'];
   readonly thread?: string;
   /** The busiest. */
   readonly device?: DeviceName & { readonly idleNs: number };
@@ -121,7 +122,7 @@ export function* diagnosisOf(trace: Trace, scope: Scope): Work<Diagnosis | null>
   const course = subject && (yield* courseOf(trace, subject.job));
   const span = course && overlapOf(scope.within ?? course.steady, trace.span);
   if (!span) return null;
-  const { job, jobCount, isOneOfRuns, late } = subject;
+  const { job, jobCount, isOneOfRuns, late, loaded } = subject;
   const path = yield* criticalPathOf(trace, course);
   const causes = (yield* causesIn(trace, path, span)).list();
   const criticalPath = pathTimeOf(causes, span);
@@ -150,6 +151,7 @@ export function* diagnosisOf(trace: Trace, scope: Scope): Work<Diagnosis | null>
       shutdown: yield* apart(trace, path, { startNs: span.endNs, endNs: course.working.endNs }, leastApartNs),
     }),
     oneOf: jobCount > 1 ? { name, count: jobCount, areRuns: isOneOfRuns } : undefined,
+    loaded,
     thread: job.lead && trace.tracks[job.lead.id].name,
     device,
     criticalPath,

@@ -2,7 +2,7 @@
 import { sum } from 'd3';
 import type { Course } from '../../model/course.ts';
 import type { Cause, CauseType } from '../../model/path/causes.ts';
-import { CUT_SHORT } from '../../trace/notices.ts';
+import { lacksEvents } from '../../trace/notices.ts';
 import { NO_RANGE, type Trace } from '../../trace/types.ts';
 import type { Subject } from './subject.ts';
 
@@ -35,7 +35,7 @@ export function limitsOf(
   const kinds = new Set(job.tracks.map(({ firstRow }) => labels.styleOf(ranges.label[firstRow]).kind));
   const hasGpu = job.devices.length > 0;
   const holds: Record<Limit, boolean> = {
-    'cut-short': notices.some(({ code }) => code === CUT_SHORT.code),
+    'cut-short': lacksEvents(notices),
     'no-gpu-work': !hasGpu && (kinds.has('nvtx') || kinds.has('api') || hasMuch('synchronize')),
     'no-launches': hasMuch('unexplained') || (hasGpu && gpu.launchNs.length === 0 && hasMuch('host')),
     'no-ranges': matters(

@@ -4,7 +4,8 @@ import { enclosingTrack } from '../../trace/ancestry.ts';
 import { overlapOf } from '../../trace/spans.ts';
 import type { Trace } from '../../trace/types.ts';
 import type { Work } from '../pacing.ts';
-import { areSeparateRuns, type LateRank, lateRankIn } from '../ranks/lateness.ts';
+import { type LateRank, lateRankIn } from '../ranks/lateness.ts';
+import { type Run, runsOf } from '../ranks/runs.ts';
 import type { Scope } from '../scope.ts';
 
 export interface Subject {
@@ -13,6 +14,8 @@ export interface Subject {
   readonly jobCount: number;
   readonly isOneOfRuns: boolean;
   readonly late?: LateRank;
+  /** How many of the run's ranks are here, if some are not. */
+  readonly loaded?: Run['loaded'];
 }
 
 /** The job whose critical path is the run's: the rank that the others wait for, or else the one that takes longest. */
@@ -26,8 +29,10 @@ export function* subjectOf(trace: Trace, scope: Scope): Work<Subject | undefined
     late !== undefined &&
     (devices.some(({ device }) => device === late.track) ||
       track === enclosingTrack(trace, late.track, 'process'));
-  const isOneOfRuns = jobs.some(({ file }) => file !== jobs[0].file) && areSeparateRuns(trace);
+  const runs = yield* runsOf(trace);
+  const loaded = runs.map((run) => run.loaded).find((one) => one && one.count < one.worldSize);
+  const isOneOfRuns = jobs.some(({ file }) => file !== jobs[0].file) && runs.length > 1;
   const job =
     jobs.find(isLate) ?? (isOneOfRuns ? jobs[0] : greatest(jobs, ({ span }) => span.endNs - span.startNs)!);
-  return { job, jobCount: jobs.length, isOneOfRuns, late };
+  return { job, jobCount: jobs.length, isOneOfRuns, late, loaded };
 }

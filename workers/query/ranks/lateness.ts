@@ -1,7 +1,7 @@
 // Whether one rank keeps the others waiting. Some rank comes last to every collective, so being last is no
 // evidence: it must be last by much, again and again, and more than chance would have it.
 import { deviation, greatest, max, mean, min, rollup, sum } from 'd3';
-import type { RangeIndex, Trace, TrackId } from '../../trace/types.ts';
+import type { Trace, TrackId } from '../../trace/types.ts';
 import { finish, type Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
 import type { Scope } from '../scope.ts';
@@ -28,8 +28,6 @@ export interface LateRank {
   /** The sum, over those, of how long the first rank waited. */
   readonly lateNs: number;
   readonly worst: CollectiveReport;
-  /** The other ranks' calls that waited for it, each for its first `waitNs`. */
-  readonly waits: readonly { readonly range: RangeIndex; readonly waitNs: number }[];
 }
 
 /** How long every other rank was in a collective before the last one came. */
@@ -137,11 +135,6 @@ export const lateRankIn = lastResult(function* (trace, scope: Scope): Work<LateR
         trace,
         ranks,
         greatest(own, ({ lateNs }) => lateNs)!,
-      ),
-      waits: own.flatMap(({ collective, last }) =>
-        collective
-          .map((other) => ({ range: other.range, waitNs: waitOf(other, last) }))
-          .filter(({ waitNs }) => waitNs > 0),
       ),
     });
   }
