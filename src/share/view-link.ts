@@ -9,7 +9,7 @@ import { layOut } from '../timeline/rows.ts';
 import { scrollToAnchor } from '../timeline/scroll-anchor.ts';
 import { boundsAround, clampView } from '../timeline/viewport.ts';
 import { applyArrangement, arrangementEntries } from './arrangement-link.ts';
-import { isSpan, joined, numbersIn } from './link-text.ts';
+import { entriesIn, isSpan, joined, linkText, numbersIn } from './link-text.ts';
 import { markEntries } from './mark-link.ts';
 import { scrollAnchorIn, scrollEntries } from './scroll-link.ts';
 
@@ -71,9 +71,7 @@ export function encodeView(summary: CaptureSummary, state: ViewState): string {
     ...arrangementEntries(state),
     ...markEntries(state.marks),
   ];
-  return new URLSearchParams(
-    entries.filter(([, value]) => value !== '').map((entry) => entry.map(String)),
-  ).toString();
+  return linkText(entries.filter(([, value]) => value !== '').map((entry) => entry.map(String)));
 }
 
 /** The view and marks as they are now, for a saved capture to open with. */
@@ -159,7 +157,7 @@ function firstLink(summary: CaptureSummary): URLSearchParams {
 
 /** Text of another version gives the first view, and text of none changes it. */
 function linkIn(text: string, summary: CaptureSummary): URLSearchParams {
-  const given = new URLSearchParams(text);
+  const given = entriesIn(text);
   if (given.has('v')) return given.get('v') === VERSION ? given : firstLink(summary);
   return new URLSearchParams([...given, ...[...firstLink(summary)].filter(([key]) => !given.has(key))]);
 }

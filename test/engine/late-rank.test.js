@@ -1,7 +1,6 @@
 import { randomLcg, range, sum } from 'd3';
 import { describe, expect, test } from 'vitest';
 import { sentencesOf } from '../../src/reports/ranks.ts';
-import { save } from '../../workers/export/save.ts';
 import { finish } from '../../workers/query/pacing.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
 import { areSeparateRuns, lateRankIn } from '../../workers/query/ranks/lateness.ts';
@@ -9,6 +8,7 @@ import { exportedBytes } from '../support/exports.js';
 import { gpuOp } from '../support/gpu.js';
 import { job } from '../support/job.js';
 import { open, openAll, X } from '../support/open.js';
+import { savedBytes } from '../support/saved.js';
 
 const SEEDS = range(1, 21).map((seed) => seed / 23);
 const lateRankOf = async (files) => finish(lateRankIn(await openAll(files), {}));
@@ -144,7 +144,7 @@ test('two ranks of many are enough when they are a whole group', async () => {
 });
 
 test.each([
-  ['.rscope', async (trace) => new Uint8Array(await (await save(trace, {})).blob.arrayBuffer())],
+  ['.rscope', savedBytes],
   ['.json', (trace) => exportedBytes(trace, '.json')],
 ])('how many ranks are loaded, and which files are separate runs, survive in %s', async (_, write) => {
   const reopened = async (files) => queriesOn(await open(await write(await openAll(files)))).ranks({});
@@ -154,10 +154,29 @@ test.each([
   expect(await reopened(runs)).toMatchObject({ runCount: 2 });
 });
 
+describe.each([
+  ['.rscope', savedBytes],
+  ['.json', (trace, options) => exportedBytes(trace, '.json', options)],
+])('in %s', (_, write) => {
+  test.each([
+    ['trimming', { span: { startNs: 0, endNs: 5e7 } }],
+    ['scrubbing', { scrub: {} }],
+  ])('%s keeps ranks, and clocks as numbers that tell no time or host', async (_name, options) => {
+    const runs = [0, 2e11].flatMap((startUs) => job(randomLcg(0.1), { ranks: 2, worldSize: 8, startUs }));
+    const { tracks } = await open(await write(await openAll(runs), options));
+    expect(tracks.filter(({ role }) => role === 'file').map(({ clock }) => clock)).toEqual([0, 0, 1, 1]);
+    const devices = tracks.filter(({ role }) => role === 'device');
+    expect(devices.map(({ rank, worldSize }) => `${rank}/${worldSize}`)).toEqual([
+      '0/8',
+      '1/8',
+      '0/8',
+      '1/8',
+    ]);
+  });
+});
+
 test('a capture exported by the first release keeps its ranks', async () => {
   const trace = await openAll([{ distributedInfo: { rank: 3 }, traceEvents: [X('a', 0, 1)] }]);
-  const older = String(await exportedBytes(trace, '.json'))
-    .replace(',"rank":3', '')
-    .replace('"notices":[],', '');
+  const older = String(await exportedBytes(trace, '.json')).replace(',"rank":3', '');
   expect((await open(older)).tracks[0].rank).toBe(3);
 });

@@ -112,3 +112,19 @@ test('keys repeat in a link with no version too', async () => {
   const { choices, marks } = capture.store.getState();
   expect([...choices.hiddenDomains, ...marks.map(({ name }) => name)]).toEqual(['a', 'b', 'c', 'd']);
 });
+
+test.each(['.', ',', ').', '!?', ']', '%22', '%3E', '…'])(
+  '%s after a link changes nothing',
+  async (stray) => {
+    for (const text of ['t=100_2000', 'span=5_70', 'tab=Statistics', 'q=step.', 'mark=[1,2,"c","d."]']) {
+      const link = linkTo((await opened(`v=1&frames=none&${text}`)).capture);
+      expect(linkTo((await opened(link + stray)).capture)).toBe(link);
+    }
+    const { capture } = await opened(`v=1&t=100_2000${stray}`);
+    expect(capture.store.getState().view).toEqual({ startNs: 100, endNs: 2000 });
+  },
+);
+
+test.each(['step.', 'f(x)', 'a.*'])('a link that ends in a search for %s keeps all of it', async (text) => {
+  expect((await opened(`v=1&q=${text}`)).capture.store.getState().search.text).toBe(text);
+});

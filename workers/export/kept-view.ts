@@ -3,7 +3,7 @@ import { stableKey } from '../trace/stable-key.ts';
 import type { SavedView, TimeSpan, Trace } from '../trace/types.ts';
 
 /** The keys of a link that hold what the user typed, or a name from the capture. */
-const TEXT_KEYS = new Set(['q', 'filter', 'domain', 'frames', 'step', 'metric']);
+export const TEXT_KEYS = new Set(['q', 'filter', 'domain', 'frames', 'step', 'metric']);
 const NO_VIEW: SavedView = { link: '', marks: [] };
 
 interface Keeping {
