@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { sentencesOf } from '../../src/reports/ranks.ts';
 import { finish } from '../../workers/query/pacing.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
-import { areSeparateRuns, lateRankIn } from '../../workers/query/ranks/lateness.ts';
+import { lateRankIn } from '../../workers/query/ranks/lateness.ts';
 import { exportedBytes } from '../support/exports.js';
 import { gpuOp } from '../support/gpu.js';
 import { job } from '../support/job.js';
@@ -94,7 +94,6 @@ describe('separate runs', () => {
     const queries = queriesOn(trace, (moved) => (trace = moved));
     for (const by of ['clock', 'start']) {
       queries.arrange({ shifts: await queries.shiftsFor(by), countsOtherThreads: false });
-      expect(areSeparateRuns(trace)).toBe(true);
       expect(await queries.ranks({})).toMatchObject({ runCount: 2, collectiveCount: 0, lateRank: undefined });
     }
   });

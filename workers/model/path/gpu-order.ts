@@ -7,6 +7,8 @@ import { meaningsOf } from '../activities.ts';
 import { type Ops, rowsOf } from '../devices.ts';
 
 export const NO_ROW = -1;
+/** An operation that takes longer than this to start after its launch is held up by more than the launch. */
+export const MAX_LAUNCH_DELAY_NS = 100_000;
 
 /** The times in which something computes, in order and none overlapping, each with a row that ran in it. */
 export interface ComputeRuns {
@@ -27,6 +29,8 @@ export interface GpuOrder extends Pick<Ops, 'range' | 'launch'> {
   readonly computing: ComputeRuns;
   /** When their calls start, in order, as far as the capture has those. */
   readonly launchNs: Float64Array;
+  /** The least time from a call's end to its operation's start: what a launch takes to arrive. 0 if that is long. */
+  readonly latencyNs: number;
 }
 
 function* merged(trace: Trace, devices: readonly Ops[]): Work<Ops> {
@@ -75,14 +79,17 @@ export function* gpuOrderOf(trace: Trace, devices: readonly Ops[]): Work<GpuOrde
   const [previous, next] = [new Int32Array(range.length), new Int32Array(range.length).fill(NO_ROW)];
   const lastOnTrack = new Map<number, number>();
   const launchNs = new Float64Array(range.length);
-  let launched = 0;
+  let [launched, latencyNs] = [0, Infinity];
   yield* inSteps(range.length, (first, end) => {
     for (let row = first; row < end; row++) {
       endNs[row] = startNs[row] + trace.ranges.durNs[range[row]];
       previous[row] = lastOnTrack.get(track[row]) ?? NO_ROW;
       if (previous[row] !== NO_ROW) next[previous[row]] = row;
       lastOnTrack.set(track[row], row);
-      if (launch[row] !== NO_RANGE) launchNs[launched++] = trace.ranges.startNs[launch[row]];
+      if (launch[row] === NO_RANGE) continue;
+      const callNs = (launchNs[launched++] = trace.ranges.startNs[launch[row]]);
+      const delayNs = startNs[row] - callNs - trace.ranges.durNs[launch[row]];
+      if (delayNs < latencyNs) latencyNs = delayNs;
     }
   });
   const byEnd = yield* orderOf(endNs);
@@ -94,6 +101,7 @@ export function* gpuOrderOf(trace: Trace, devices: readonly Ops[]): Work<GpuOrde
     previous,
     next,
     byEnd,
+    latencyNs: latencyNs <= MAX_LAUNCH_DELAY_NS ? Math.max(latencyNs, 0) : 0,
     sortedEndNs: yield* pickedInSteps(endNs, byEnd),
     computing: yield* computeRunsOf(trace, range, startNs, endNs),
     launchNs: yield* pickedInSteps(launchNs, yield* orderOf(launchNs.subarray(0, launched))),

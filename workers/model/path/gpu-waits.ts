@@ -26,7 +26,8 @@ export function predecessorOf({ ranges }: Trace, gpu: GpuOrder, row: number): nu
   const callEndNs = call === NO_RANGE ? -Infinity : ranges.startNs[call] + ranges.durNs[call];
   const followsClosely = startNs[row] - streamFreeNs <= START_DELAY_NS;
   // A call that is still running may have handed the operation over at any time since it started.
-  const launchedNs = callEndNs > startNs[row] && followsClosely ? ranges.startNs[call] : callEndNs;
+  const launchedNs =
+    callEndNs > startNs[row] && followsClosely ? ranges.startNs[call] : callEndNs + gpu.latencyNs;
   const own = streamFreeNs >= launchedNs ? before : NO_ROW;
   const readyNs = Math.max(streamFreeNs, launchedNs);
   if (startNs[row] - readyNs <= START_DELAY_NS) return own;

@@ -16,12 +16,9 @@ import { backwardPassesOf, type Handoff, handoffAt } from '../backward.ts';
 import { framesAt, type StackFrame } from '../stack-walk.ts';
 import { threadOfTrack } from '../threads.ts';
 import { Causes, type CauseType } from './causes.ts';
-import { NO_ROW } from './gpu-order.ts';
+import { MAX_LAUNCH_DELAY_NS, NO_ROW } from './gpu-order.ts';
 import { HostTime, type Legs } from './host-time.ts';
 import { BLOCKED, type CriticalPath, LAUNCHED, ON_THREAD, QUEUED, RUNNING } from './walk.ts';
-
-/** An operation that takes longer than this to start after its launch is held up by more than the launch. */
-const MAX_LAUNCH_DELAY_NS = 100_000;
 
 export class Ledger {
   readonly causes: Causes;

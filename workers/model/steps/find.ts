@@ -93,8 +93,8 @@ function cycleOf(
   const [name, ...aliases] = [
     ...new Set([...(tiles(main) ? [main] : []), ...members.toSorted((a, b) => lengthOf(b) - lengthOf(a))]),
   ].map((one) => one.name);
-  const first = tiles(main) ? main : least(members, (one) => one.startNs)!;
-  const last = tiles(main) ? main : greatest(members, (one) => one.endNs)!;
+  const first = least(members, (one) => one.startNs)!;
+  const last = greatest(members, (one) => one.endNs)!;
   const isUsersLoop =
     members.some(({ isUsers }) => isUsers) && !members.some((one) => PART_OF_MODEL.test(one.name));
   return {
@@ -103,7 +103,7 @@ function cycleOf(
     // An event loop repeats its chores too, but they take little of its time.
     isCertain:
       main.isHinted || (isUsersLoop && (hasGpu || members.some((one) => shareOf(one) >= LOOP_SHARE))),
-    isWhole: first === last && tiles(first),
+    isWhole: tiles(main) && (first === last || main.isHinted),
     opening: first.ranges,
     closing: last.ranges,
   };

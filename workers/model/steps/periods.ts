@@ -35,12 +35,17 @@ export function periodsOf(steps: Pick<Steps, 'doneNs'>, first: number, end: numb
   return Array.from({ length: end - first }, (_, i) => periodOf(steps, first + i));
 }
 
+/** No step follows the last, so it is given the usual time between steps. Short runs would look faster otherwise. */
+export function lastEndOf({ startNs, endNs }: Pick<Steps, 'startNs' | 'endNs'>): number {
+  return endNs.at(-1)! + (median(startNs.subarray(1), (ns, step) => Math.max(ns - endNs[step], 0)) ?? 0);
+}
+
 /** Raises `doneNs` to the end of each step's operations. Its first entry stands for all before the steps. */
 function* addGpuWork(trace: Trace, job: Job, steps: Omit<Steps, 'firstSteady' | 'steadyEnd'>): Work<void> {
   const { startNs, durNs, label } = trace.ranges;
   const { doneNs, kernelNs } = steps;
   const meaningOf = meaningsOf(trace.labels);
-  const lastNs = steps.endNs.at(-1)!;
+  const lastNs = lastEndOf(steps);
   for (const { range, launch } of job.devices) {
     yield* inSteps(range.length, (first, end) => {
       for (let row = first; row < end; row++) {
@@ -64,14 +69,18 @@ export function* timeSteps(trace: Trace, job: Job, found: StepRanges): Work<Step
   const doneNs = new Float64Array(count + 1);
   doneNs.set(startNs);
   doneNs[count] = endNs[count - 1];
-  const steps = { ...found, startNs, endNs, doneNs, kernelNs: new Float64Array(count) };
+  const kernelNs = new Float64Array(count);
+  const steps = { ...found, startNs, endNs, doneNs, kernelNs };
   yield* addGpuWork(trace, job, steps);
 
   const medianOf = (first: number, end: number) => median(periodsOf(steps, first, end))!;
   const ownNs = (step: number) => endNs[step] - startNs[step];
   const isUnfinished = labels.styleOf(ranges.label[found.closing[count - 1]]).flaw === 'unfinished';
   const isStub =
+    // Of two, the first may be warm-up, and only their GPU work tells.
+    (count > 2 || kernelNs[0] > 0) &&
     count > 1 &&
+    kernelNs[count - 1] <= median(kernelNs.subarray(0, -1))! * STUB_SHARE &&
     periodOf(steps, count - 1) < medianOf(0, count - 1) * STUB_SHARE &&
     ownNs(count - 1) < median(endNs.subarray(0, -1), (_, step) => ownNs(step))! * STUB_SHARE;
   const steadyEnd = count > 1 && (isUnfinished || isStub) ? count - 1 : count;
@@ -87,13 +96,7 @@ export function* timeSteps(trace: Trace, job: Job, found: StepRanges): Work<Step
 
 /** The mean period of the steps `first..end`. */
 export function meanPeriodOf(steps: Steps, first: number, end: number): number {
-  const { startNs, endNs, doneNs } = steps;
-  const count = startNs.length;
-  let untilNs = doneNs[end];
-  // No step follows the last, so it is given the usual time between steps. Short runs would look faster otherwise.
-  if (end === count && count > 1) {
-    const betweenNs = median(startNs.subarray(1), (ns, step) => Math.max(ns - endNs[step], 0))!;
-    untilNs = Math.max(untilNs, endNs[count - 1] + betweenNs);
-  }
+  const { startNs, doneNs } = steps;
+  const untilNs = end === startNs.length ? Math.max(doneNs[end], lastEndOf(steps)) : doneNs[end];
   return (untilNs - doneNs[first]) / (end - first);
 }

@@ -1,13 +1,13 @@
 // What changed between two runs. docs/compare.md defines each figure.
-import { max } from 'd3';
 import { lacksEvents } from '../../trace/notices.ts';
 import type { RangeIndex } from '../../trace/types.ts';
 import { frameSuggestions } from '../frames.ts';
 import type { GroupId, ShownName } from '../names/groups.ts';
 import { largest } from '../order.ts';
 import { inSteps, type Work } from '../pacing.ts';
-import { meanOf, type Run, type Side, steppedRunOf, wholeRunOf } from './run.ts';
-import { type SharedSteps, sharedSteps } from './shared-steps.ts';
+import { type Doubt, doubtOfCounts, doubtOfSteps, percentChange } from './doubt.ts';
+import { type Run, type Side, steppedRunOf, wholeRunOf } from './run.ts';
+import { sharedSteps } from './shared-steps.ts';
 
 const ABSENT: GroupId = -1;
 
@@ -44,29 +44,13 @@ export interface Comparison {
   readonly after: Omit<Run, 'totals'>;
   /** Of `durNs`. */
   readonly changePercent: number;
-  /** Whole runs are compared, but something that may be the step repeats a different number of times in each. */
-  readonly doubt?: {
-    readonly name: string;
-    readonly counts: readonly number[];
-    readonly changePercent: number;
-  };
+  /** Only where whole runs are compared. */
+  readonly doubt?: Doubt;
   /** One of the captures ends early, or lacks a part that could not be read. */
   readonly isCutShort: boolean;
   readonly nameCounts: { readonly all: number; readonly new: number; readonly gone: number };
   /** The largest change first, up or down. */
   readonly names: readonly NameChange[];
-}
-
-function percentChange(was: number, is: number): number {
-  return ((is - was) / was) * 100 || 0;
-}
-
-function doubtOf({ name, before, after }: SharedSteps): Comparison['doubt'] {
-  return {
-    name,
-    counts: [before, after].map(([{ steps }]) => steps.opening.length),
-    changePercent: percentChange(max(before, meanOf)!, max(after, meanOf)!),
-  };
 }
 
 function figureOf({ totals, steps }: Run, group: GroupId, figure: 'count' | 'totalNs' | 'selfNs'): number {
@@ -127,6 +111,12 @@ export function* compare(
     deltaNs: deltaOf(pair, 'totalNs'),
     selfDeltaNs: deltaOf(pair, 'selfNs'),
   }));
+  function doubtOfNames(): Doubt | undefined {
+    const countsAt = (pair: number) =>
+      [figureOf(before, was[pair], 'count'), figureOf(after, is[pair], 'count')] as const;
+    const counts = Array.from({ length: nameCounts.all }, (_, pair) => countsAt(pair));
+    return doubtOfCounts(before, after, counts, (pair) => before.totals.groups.shown(was[pair]).shortName);
+  }
   const withoutTotals = ({ totals: _, ...run }: Run) => run;
   const repeatedBefore = yield* frameSuggestions(beforeSide.trace, { tracks: beforeSide.tracks });
   const repeatedAfter = yield* frameSuggestions(afterSide.trace, { tracks: afterSide.tracks });
@@ -137,7 +127,7 @@ export function* compare(
     before: withoutTotals(before),
     after: withoutTotals(after),
     changePercent: percentChange(before.durNs, after.durNs),
-    doubt: hasSteps && !steps ? doubtOf(found) : undefined,
+    doubt: steps || step === '' ? undefined : hasSteps ? doubtOfSteps(found) : doubtOfNames(),
     isCutShort: [beforeSide, afterSide].some(({ trace }) => lacksEvents(trace.notices)),
     nameCounts,
     names,

@@ -3,7 +3,7 @@ import { greatest, range as placesFrom, sum } from 'd3';
 import { meaningsOf } from '../../model/activities.ts';
 import type { Course } from '../../model/course.ts';
 import { gpuWorkIn, type Ops } from '../../model/devices.ts';
-import { meanPeriodOf, periodOf, type Steps } from '../../model/steps/periods.ts';
+import { lastEndOf, meanPeriodOf, periodOf, type Steps } from '../../model/steps/periods.ts';
 import { NO_RANGE, type RangeIndex, type TimeSpan, type Trace, type TrackId } from '../../trace/types.ts';
 import { trackOf } from '../locate.ts';
 import { nameGroupsOf } from '../names/groups.ts';
@@ -121,7 +121,7 @@ export function* steppedRunOf(side: Side, ranks: readonly ChosenSteps[]): Work<R
   const claim = (tracks: readonly TrackId[]) => tracks.filter((id) => unclaimed.delete(id));
   const onHostOf = ({ steps, first, end }: ChosenSteps) => ({
     startNs: steps.startNs[first],
-    endNs: steps.startNs.at(end) ?? steps.endNs[end - 1],
+    endNs: steps.startNs.at(end) ?? lastEndOf(steps),
   });
   let kernelNs = 0;
   for (const rank of ranks) {

@@ -2,7 +2,7 @@
 // evidence: it must be last by much, again and again, and more than chance would have it.
 import { deviation, greatest, max, mean, min, rollup, sum } from 'd3';
 import type { Trace, TrackId } from '../../trace/types.ts';
-import { finish, type Work } from '../pacing.ts';
+import { type Work } from '../pacing.ts';
 import { lastResult } from '../remembered.ts';
 import type { Scope } from '../scope.ts';
 import { collectivesIn } from './collectives.ts';
@@ -140,8 +140,3 @@ export const lateRankIn = lastResult(function* (trace, scope: Scope): Work<LateR
   }
   return greatest(found, ({ lateNs }) => lateNs);
 });
-
-/** Whether the files are of more than one run, rather than the ranks of one job. */
-export function areSeparateRuns(trace: Trace): boolean {
-  return finish(runsOf(trace)).length > 1;
-}
