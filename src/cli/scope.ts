@@ -1,10 +1,10 @@
 // Carries out the options of scope-options.ts.
 import { basename } from 'node:path';
 import { loadTrace } from '../../workers/load.ts';
-import { finish } from '../../workers/query/pacing.ts';
+import { finish } from '../../workers/scan/pacing.ts';
 import { sharesClock, shiftsFor } from '../../workers/query/ranks/alignment.ts';
 import { filesOf, shifted } from '../../workers/query/ranks/files.ts';
-import type { Scope } from '../../workers/query/scope.ts';
+import type { Scope } from '../../workers/scan/scope.ts';
 import { Refusal } from '../../workers/refusal.ts';
 import type { Trace } from '../../workers/trace/types.ts';
 import { passesFilter } from '../timeline/track-filter.ts';

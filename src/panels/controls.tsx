@@ -1,7 +1,7 @@
 // The controls that several tabs have.
 import { Hash } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
-import type { ShownName } from '../../workers/query/names/groups.ts';
+import type { ShownName } from '../../workers/model/names/groups.ts';
 import type { RangeIndex } from '../../workers/trace/types.ts';
 import { IconButton } from '../app/IconButton.tsx';
 import { formatExact } from '../format.ts';

@@ -1,6 +1,6 @@
 import { useEffect, useMemo, useState } from 'react';
 import type { NameScope } from '../../workers/query/names/totals.ts';
-import type { Scope } from '../../workers/query/scope.ts';
+import type { Scope } from '../../workers/scan/scope.ts';
 import { type Capture, useCapture, useView } from '../timeline/capture.ts';
 import { tracksInLayout } from '../timeline/rows.ts';
 import { widthOf } from '../timeline/viewport.ts';

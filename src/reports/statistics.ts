@@ -1,4 +1,4 @@
-import type { Name } from '../../workers/query/names/groups.ts';
+import type { Name } from '../../workers/model/names/groups.ts';
 import type { Figure, NameStatistics } from '../../workers/query/names/statistics.ts';
 import { formatCount, formatDuration } from '../format.ts';
 import { tableLines } from './text-table.ts';

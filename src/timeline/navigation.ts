@@ -1,6 +1,6 @@
 // What the keys, the pointer and the panel's links do to the view and the selection.
 import type { FrameSource } from '../../workers/query/frames.ts';
-import type { Direction, Placement } from '../../workers/query/locate.ts';
+import type { Direction, Placement } from '../../workers/scan/locate.ts';
 import type { LaneIndex, RangeIndex, TimeSpan, TrackId } from '../../workers/trace/types.ts';
 import { type Capture, rowWindowOf } from './capture.ts';
 import type { Row } from './rows.ts';

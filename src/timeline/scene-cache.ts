@@ -1,5 +1,5 @@
 import type { CounterWindow } from '../../workers/query/counter-window.ts';
-import type { Grid } from '../../workers/query/lane-window.ts';
+import type { Grid } from '../../workers/scan/lane-window.ts';
 import type { Paint } from '../../workers/query/paint.ts';
 import type { LaneWindow, Scene, SceneRequest } from '../../workers/query/scene.ts';
 import type { Search } from '../../workers/query/search/find.ts';

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { callersOf } from '../../workers/model/callers.ts';
 import { ownershipOf } from '../../workers/model/ownership.ts';
 import { selfTimeOf } from '../../workers/model/self-time.ts';
-import { finish } from '../../workers/query/pacing.ts';
+import { finish } from '../../workers/scan/pacing.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
 import { gpuOp, launch } from '../support/gpu.js';
 import { nameOf, open, X } from '../support/open.js';

@@ -7,7 +7,7 @@ import { startExport } from '../../workers/export/export.ts';
 import { asText } from '../../workers/export/spreadsheet.ts';
 import { statisticsCsv } from '../../workers/query/names/csv.ts';
 import { statisticsOf } from '../../workers/query/names/statistics.ts';
-import { finish } from '../../workers/query/pacing.ts';
+import { finish } from '../../workers/scan/pacing.ts';
 import { scratchFolder } from '../support/cli.js';
 import { AWKWARD_TRACE, exportedBytes } from '../support/exports.js';
 import { event, open, openAll, X } from '../support/open.js';

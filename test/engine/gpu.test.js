@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { gpuReportOf } from '../../workers/query/gpu/index.ts';
-import { finish } from '../../workers/query/pacing.ts';
+import { finish } from '../../workers/scan/pacing.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
 import { GRAPH_LAUNCH, gpuOp, launch, STARVED_GPU } from '../support/gpu.js';
 import { byName, open, X } from '../support/open.js';

@@ -1,7 +1,7 @@
 import { randomLcg, range, sum } from 'd3';
 import { describe, expect, test } from 'vitest';
 import { sentencesOf } from '../../src/reports/ranks.ts';
-import { finish } from '../../workers/query/pacing.ts';
+import { finish } from '../../workers/scan/pacing.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
 import { lateRankIn } from '../../workers/query/ranks/lateness.ts';
 import { exportedBytes } from '../support/exports.js';

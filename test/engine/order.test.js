@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Random } from '../../bench/traces/random.ts';
-import { largest, orderOf, percentiles } from '../../workers/query/order.ts';
-import { finish, STEP_ROWS } from '../../workers/query/pacing.ts';
+import { largest, orderOf, percentiles } from '../../workers/scan/order.ts';
+import { finish, STEP_ROWS } from '../../workers/scan/pacing.ts';
 
 /** From one value to several steps' worth, with few ties or many, and shuffled, rising or falling. */
 const columns = fc

@@ -2,8 +2,8 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { counterWindow } from '../../workers/query/counter-window.ts';
-import { forEachBlock } from '../../workers/query/lane-window.ts';
-import { finish } from '../../workers/query/pacing.ts';
+import { forEachBlock } from '../../workers/scan/lane-window.ts';
+import { finish } from '../../workers/scan/pacing.ts';
 import { findMatches } from '../../workers/query/search/find.ts';
 import { textMatcher } from '../../workers/query/search/matcher.ts';
 import { stepToMatch } from '../../workers/query/search/step.ts';

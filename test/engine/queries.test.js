@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { demoTrace } from '../../workers/demo/index.ts';
 import { sourceLocation } from '../../workers/query/details.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
-import { shortName } from '../../workers/query/short-name.ts';
+import { shortName } from '../../workers/model/names/short-name.ts';
 import { byName, event, open, X } from '../support/open.js';
 
 const kernel = (name, ts, dur, more) => X(name, ts, dur, { cat: 'kernel', pid: 0, ...more });

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { shortName } from '../../workers/query/short-name.ts';
+import { shortName } from '../../workers/model/names/short-name.ts';
 
 const short = (name) => shortName(name, 'kernel');
 

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { decodeText, encodeText } from '../../workers/bytes/text.ts';
-import { withoutCounters } from '../../workers/query/names/counters.ts';
+import { withoutCounters } from '../../workers/model/names/counters.ts';
 import { statisticsCsv } from '../../workers/query/names/csv.ts';
 import { spreadOf } from '../../workers/query/names/spread.ts';
-import { finish, paced } from '../../workers/query/pacing.ts';
+import { finish, paced } from '../../workers/scan/pacing.ts';
 import { byName, open, X } from '../support/open.js';
 import { statsOf } from '../support/stats.js';
 

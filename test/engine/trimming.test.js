@@ -5,7 +5,7 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { toJson } from '../../src/cli/analysis/json.ts';
 import { framesOf } from '../../workers/query/frames.ts';
-import { finish } from '../../workers/query/pacing.ts';
+import { finish } from '../../workers/scan/pacing.ts';
 import { projectedTracksOf } from '../../workers/query/gpu/projected-tracks.ts';
 import { CORPUS, HAS_CORPUS } from '../support/corpus.js';
 import { exportedBytes } from '../support/exports.js';

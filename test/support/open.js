@@ -1,7 +1,7 @@
 import { firstBytes, memorySource } from '../../workers/bytes/source.ts';
 import { helperApi } from '../../workers/helper.ts';
 import { loadTrace } from '../../workers/load.ts';
-import { placementOf } from '../../workers/query/locate.ts';
+import { placementOf } from '../../workers/scan/locate.ts';
 import { selfTimeOf } from '../../workers/model/self-time.ts';
 import { bytesOf } from './bytes.js';
 

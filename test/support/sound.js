@@ -5,7 +5,7 @@ import { findingsOf } from '../../workers/query/findings.ts';
 import { flameGraphOf } from '../../workers/query/flame/graph.ts';
 import { lockTotals } from '../../workers/query/locks.ts';
 import { overviewOf } from '../../workers/query/overview.ts';
-import { finish } from '../../workers/query/pacing.ts';
+import { finish } from '../../workers/scan/pacing.ts';
 import { Paints } from '../../workers/query/paint.ts';
 import { queriesOn } from '../../workers/query/queries.ts';
 import { Refusal } from '../../workers/refusal.ts';

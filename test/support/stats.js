@@ -2,7 +2,7 @@ import { toJson } from '../../src/cli/analysis/json.ts';
 import { countsOf } from '../../workers/query/counts.ts';
 import { gpuReportOf } from '../../workers/query/gpu/index.ts';
 import { statisticsOf } from '../../workers/query/names/statistics.ts';
-import { finish } from '../../workers/query/pacing.ts';
+import { finish } from '../../workers/scan/pacing.ts';
 
 /** What `rangescope stats --json` reports. */
 export function statsOf(trace, { sortedBy = 'totalNs', ...scope } = {}) {

@@ -2,7 +2,7 @@
 import { bisector, group } from 'd3';
 import { lowerBound, upperBound } from '../bytes/arrays.ts';
 import { cached } from '../cached.ts';
-import { perTrace } from '../query/remembered.ts';
+import { perTrace } from '../scan/remembered.ts';
 import type { LaneIndex, RangeIndex, TimeSpan, Trace } from '../trace/types.ts';
 import { isRuntimeCall, meaningsOf } from './activities.ts';
 import { stackAt, type Thread, threadsOf } from './threads.ts';

@@ -1,4 +1,4 @@
-import { firstReaching } from '../query/lane-window.ts';
+import { firstReaching } from '../scan/lane-window.ts';
 import { type LaneIndex, NO_RANGE, type RangeIndex, type Trace } from '../trace/types.ts';
 
 /**

@@ -1,6 +1,6 @@
 // A range's caller is the innermost range that wholly contains it on its thread, on whichever track.
-import { inSteps, type Work } from '../query/pacing.ts';
-import { lastResult } from '../query/remembered.ts';
+import { inSteps, type Work } from '../scan/pacing.ts';
+import { lastResult } from '../scan/remembered.ts';
 import { NO_RANGE, type RangeIndex, type Trace } from '../trace/types.ts';
 import { CallOrder } from './call-order.ts';
 import { type Thread, threadsOf } from './threads.ts';

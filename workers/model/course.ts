@@ -1,6 +1,6 @@
 // The course of a job: its steps if it has any, and the steady time by which it is judged.
-import type { Work } from '../query/pacing.ts';
-import { spanOfTracks } from '../query/scope.ts';
+import type { Work } from '../scan/pacing.ts';
+import { spanOfTracks } from '../scan/scope.ts';
 import { overlapOf } from '../trace/spans.ts';
 import type { TimeSpan, Trace } from '../trace/types.ts';
 import type { Job } from './jobs.ts';

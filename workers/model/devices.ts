@@ -2,10 +2,10 @@
 import { group, sum } from 'd3';
 import { lowerBound } from '../bytes/arrays.ts';
 import { cached } from '../cached.ts';
-import { orderByStart } from '../query/order.ts';
-import { finish, inSteps, pickedInSteps, type Work } from '../query/pacing.ts';
-import { perTrace } from '../query/remembered.ts';
-import { type Scope, trackMask } from '../query/scope.ts';
+import { orderByStart } from '../scan/order.ts';
+import { finish, inSteps, pickedInSteps, type Work } from '../scan/pacing.ts';
+import { perTrace } from '../scan/remembered.ts';
+import { type Scope, trackMask } from '../scan/scope.ts';
 import { enclosingTrack } from '../trace/ancestry.ts';
 import { ALL_TIME } from '../trace/spans.ts';
 import {

@@ -1,9 +1,9 @@
 // A job is one process with the devices that it drives: what has one critical path and one run of steps.
 import { greatest, group, max, sum } from 'd3';
 import { cached } from '../cached.ts';
-import { inSteps, type Work } from '../query/pacing.ts';
-import { lastResult } from '../query/remembered.ts';
-import { type Scope, spanOfTracks, trackMask } from '../query/scope.ts';
+import { inSteps, type Work } from '../scan/pacing.ts';
+import { lastResult } from '../scan/remembered.ts';
+import { type Scope, spanOfTracks, trackMask } from '../scan/scope.ts';
 import { enclosingTrack } from '../trace/ancestry.ts';
 import { NO_RANGE, NO_TRACK, type TimeSpan, type Trace, type Track, type TrackId } from '../trace/types.ts';
 import { isHostWork, meaningsOf } from './activities.ts';

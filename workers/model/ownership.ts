@@ -2,12 +2,12 @@
 // thread, and, if asked, on any in its process.
 import { joined, lowerBound, upperBound } from '../bytes/arrays.ts';
 import { cached } from '../cached.ts';
+import { trackOf } from '../scan/locate.ts';
+import { orderByStart } from '../scan/order.ts';
+import { inSteps, pickedInSteps, type Work } from '../scan/pacing.ts';
+import { lastResult } from '../scan/remembered.ts';
 import { BlockIndex } from '../trace/block-index.ts';
 import { NO_RANGE, NO_TRACK, type RangeIndex, type Trace, type TrackId } from '../trace/types.ts';
-import { trackOf } from '../query/locate.ts';
-import { orderByStart } from '../query/order.ts';
-import { inSteps, pickedInSteps, type Work } from '../query/pacing.ts';
-import { lastResult } from '../query/remembered.ts';
 import { backwardPassesOf, handoffAt } from './backward.ts';
 import { gpuWorkOf, type Ops } from './devices.ts';
 import { threadOf, threadOfTrack } from './threads.ts';

@@ -1,10 +1,10 @@
 // A range's self time is its duration less the union of its callees.
 import { lowerBound, upperBound, withRoom } from '../bytes/arrays.ts';
-import { placementOf } from '../query/locate.ts';
-import { orderByStart, orderOf } from '../query/order.ts';
-import { finish, inSteps, pickedInSteps, type Work } from '../query/pacing.ts';
-import { lastResult } from '../query/remembered.ts';
-import { clippedNs, type Stretch, stretchesOf } from '../query/scope.ts';
+import { placementOf } from '../scan/locate.ts';
+import { orderByStart, orderOf } from '../scan/order.ts';
+import { finish, inSteps, pickedInSteps, type Work } from '../scan/pacing.ts';
+import { lastResult } from '../scan/remembered.ts';
+import { clippedNs, type Stretch, stretchesOf } from '../scan/scope.ts';
 import { ALL_TIME } from '../trace/spans.ts';
 import { NO_RANGE, type RangeIndex, type TimeSpan, type Trace } from '../trace/types.ts';
 import { callersOf } from './callers.ts';

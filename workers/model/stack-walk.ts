@@ -1,5 +1,5 @@
 // Goes through a thread's time in order, and says what it was doing at each moment.
-import { STEP_ROWS, type Work } from '../query/pacing.ts';
+import { STEP_ROWS, type Work } from '../scan/pacing.ts';
 import { NO_RANGE, type RangeIndex, type TimeSpan, type Trace } from '../trace/types.ts';
 import { isRuntimeCall, meaningsOf } from './activities.ts';
 import { CallOrder } from './call-order.ts';

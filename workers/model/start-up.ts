@@ -1,7 +1,7 @@
 // Where a run that has no steps is done starting up, and where it begins to shut down.
 import { sum } from 'd3';
-import type { Work } from '../query/pacing.ts';
-import { stretchesOf } from '../query/scope.ts';
+import type { Work } from '../scan/pacing.ts';
+import { stretchesOf } from '../scan/scope.ts';
 import { NO_RANGE, type TimeSpan, type Trace } from '../trace/types.ts';
 import { meaningsOf } from './activities.ts';
 import type { Job } from './jobs.ts';

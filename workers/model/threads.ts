@@ -1,8 +1,8 @@
 // A thread is one call stack, however many tracks draw it.
 import { cached } from '../cached.ts';
-import { firstReaching } from '../query/lane-window.ts';
-import { trackOf } from '../query/locate.ts';
-import { perTrace } from '../query/remembered.ts';
+import { firstReaching } from '../scan/lane-window.ts';
+import { trackOf } from '../scan/locate.ts';
+import { perTrace } from '../scan/remembered.ts';
 import { enclosingTrack } from '../trace/ancestry.ts';
 import {
   type LaneIndex,

@@ -1,4 +1,6 @@
 import { BYTE_ORDER_MARK } from '../export/spreadsheet.ts';
+import { inSlices, paced } from '../scan/pacing.ts';
+import type { Scope } from '../scan/scope.ts';
 import type { TimeSpan, TrackId } from '../trace/types.ts';
 import { compare, type CompareOptions } from './compare/index.ts';
 import { sidesOf } from './compare/sides.ts';
@@ -12,11 +14,9 @@ import { statisticsCsv } from './names/csv.ts';
 import { spreadOf } from './names/spread.ts';
 import { type StatisticsRequest, statisticsOf } from './names/statistics.ts';
 import { type NameScope, totalsByName } from './names/totals.ts';
-import { inSlices, paced } from './pacing.ts';
 import type { Paints } from './paint.ts';
 import { type Alignment, likelyAlignment, shiftsFor } from './ranks/alignment.ts';
 import { ranksReportOf } from './ranks/report.ts';
-import type { Scope } from './scope.ts';
 import type { Viewed } from './viewed.ts';
 
 const LISTED_ROWS = 200;

@@ -1,8 +1,8 @@
-import { lowerBound, upperBound } from '../bytes/arrays.ts';
+import { sourcesOf, targetsOf } from '../scan/flow-ends.ts';
+import { type Placement, placementOf } from '../scan/locate.ts';
+import type { Work } from '../scan/pacing.ts';
+import { lastResult } from '../scan/remembered.ts';
 import type { RangeIndex, TimeSpan, Trace } from '../trace/types.ts';
-import { type Placement, placementOf } from './locate.ts';
-import type { Work } from './pacing.ts';
-import { lastResult } from './remembered.ts';
 
 /** More than this hide the ranges beneath them. */
 const MAX_ARROWS = 500;
@@ -17,14 +17,6 @@ export interface Arrow {
 export interface Arrows {
   readonly shown: readonly Arrow[];
   readonly count: number;
-}
-
-export function sourcesOf({ flows: { byTarget } }: Trace, range: RangeIndex): Uint32Array {
-  return byTarget.from.subarray(lowerBound(byTarget.to, range), upperBound(byTarget.to, range));
-}
-
-export function targetsOf({ flows: { bySource } }: Trace, range: RangeIndex): Uint32Array {
-  return bySource.to.subarray(lowerBound(bySource.from, range), upperBound(bySource.from, range));
 }
 
 /** A power of two, so that the same arrows stay chosen as the view moves. */

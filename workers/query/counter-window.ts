@@ -1,6 +1,6 @@
 import { lowerBound, lowerBoundNear, upperBound } from '../bytes/arrays.ts';
+import { type Grid, gridEndNs } from '../scan/lane-window.ts';
 import type { Trace, Track } from '../trace/types.ts';
-import { type Grid, gridEndNs } from './lane-window.ts';
 
 /** A counter within a grid: one entry for each bucket that has samples, and one for the sample before. */
 export interface CounterWindow {

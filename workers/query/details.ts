@@ -1,16 +1,17 @@
 import { callerChainOf } from '../model/callers.ts';
+import { shortName } from '../model/names/short-name.ts';
 import { selfTimeOf } from '../model/self-time.ts';
 import { stemOf } from '../model/steps/named.ts';
+import { sourcesOf, targetsOf } from '../scan/flow-ends.ts';
+import { type Placement, placementOf, tieOf } from '../scan/locate.ts';
+import { largestOf } from '../scan/order.ts';
+import { finish } from '../scan/pacing.ts';
 import type { Argument } from '../trace/args.ts';
 import { type RangeIndex, type SourceLocation, type Style, type Trace } from '../trace/types.ts';
-import { type Arrows, arrowsOf, sourcesOf, targetsOf } from './arrows.ts';
+import { type Arrows, arrowsOf } from './arrows.ts';
 import { type Launched, launchedBy, launchedIn } from './gpu/links.ts';
-import { type Placement, placementOf, tieOf } from './locate.ts';
 import { lockRivals } from './locks.ts';
-import { largestOf } from './order.ts';
-import { finish } from './pacing.ts';
 import type { Paint, Paints } from './paint.ts';
-import { shortName } from './short-name.ts';
 
 const MAX_LISTED = 200;
 /** How Python's profilers name a function: `train.py(42): step`. */

@@ -3,11 +3,11 @@ import { jobsIn, mainJobsAmong } from '../model/jobs.ts';
 import { namesLike, outermost, rangesNamed } from '../model/steps/named.ts';
 import { type Repeat, Repeats } from '../model/steps/repeats.ts';
 import { threadsOf } from '../model/threads.ts';
+import { trackOf } from '../scan/locate.ts';
+import { percentiles } from '../scan/order.ts';
+import { inSteps, pickedInSteps, type Work } from '../scan/pacing.ts';
+import type { Scope } from '../scan/scope.ts';
 import type { Trace, TrackId } from '../trace/types.ts';
-import { trackOf } from './locate.ts';
-import { percentiles } from './order.ts';
-import { inSteps, pickedInSteps, type Work } from './pacing.ts';
-import type { Scope } from './scope.ts';
 
 /** A frame this many times as long as the median is a stutter. */
 export const STUTTER_FACTOR = 2;

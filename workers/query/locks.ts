@@ -1,10 +1,10 @@
 import { cached } from '../cached.ts';
+import { firstReaching } from '../scan/lane-window.ts';
+import { trackOf } from '../scan/locate.ts';
+import type { Work } from '../scan/pacing.ts';
+import { clippedNs, type Scope, stretchesOf, tracksIn } from '../scan/scope.ts';
 import { ALL_TIME } from '../trace/spans.ts';
 import type { LockUse, RangeIndex, Trace, Track } from '../trace/types.ts';
-import { firstReaching } from './lane-window.ts';
-import { trackOf } from './locate.ts';
-import type { Work } from './pacing.ts';
-import { clippedNs, type Scope, stretchesOf, tracksIn } from './scope.ts';
 
 const MAX_LISTED_LOCKS = 200;
 const NO_USE = { holds: 0, heldNs: 0, blocked: 0, blockedNs: 0, longestWaitNs: 0 };

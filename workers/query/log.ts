@@ -1,7 +1,7 @@
 import { lowerBound, upperBound } from '../bytes/arrays.ts';
+import { perTrace } from '../scan/remembered.ts';
 import { TimeSorter } from '../trace/time-order.ts';
 import { type RangeIndex, SEVERITIES, type Severity, type TimeSpan, type Trace } from '../trace/types.ts';
-import { perTrace } from './remembered.ts';
 
 const MAX_TEXT_CHARACTERS = 1000;
 

@@ -1,8 +1,8 @@
 import { isHostWork, isOperation, meaningsOf } from '../model/activities.ts';
 import { gpuWorkOf } from '../model/devices.ts';
+import { forEachBlock } from '../scan/lane-window.ts';
+import type { Work } from '../scan/pacing.ts';
 import type { RangeIndex, Trace } from '../trace/types.ts';
-import { forEachBlock } from './lane-window.ts';
-import type { Work } from './pacing.ts';
 
 /** The capture's span, in equal buckets, each from 0 to 1. */
 export interface Overview {

@@ -1,10 +1,10 @@
 // What the timeline needs to draw some lanes and counters over a stretch of time.
 import { lowerBound } from '../bytes/arrays.ts';
+import { shortName } from '../model/names/short-name.ts';
+import { forEachBlock, type Grid } from '../scan/lane-window.ts';
 import type { LaneIndex, Trace, TrackId } from '../trace/types.ts';
 import { type CounterWindow, counterWindow } from './counter-window.ts';
-import { forEachBlock, type Grid } from './lane-window.ts';
 import type { Paint, Paints } from './paint.ts';
-import { shortName } from './short-name.ts';
 
 /** A range gets its name when it is this many buckets long; instants, when a lane has this few. */
 const NAMED_BUCKETS = 12;

@@ -1,12 +1,12 @@
 import { gpuWorkOf } from '../model/devices.ts';
 import { type FileFingerprint, fingerprintsOf } from '../saved/fingerprint.ts';
-import { stableKey } from '../trace/stable-key.ts';
+import { spanOfTracks } from '../scan/scope.ts';
 import { ALL_TIME, overlapOf } from '../trace/spans.ts';
+import { stableKey } from '../trace/stable-key.ts';
 import type { Notice, SavedView, TimeSpan, Trace, Track } from '../trace/types.ts';
 import { type Counts, countsOf } from './counts.ts';
 import { sharesClock } from './ranks/alignment.ts';
 import { hasRanks } from './ranks/ranks.ts';
-import { spanOfTracks } from './scope.ts';
 
 /** Work that fills more of the capture than this is not worth cropping to. */
 const MAX_CROPPED_SHARE = 0.9;

@@ -1,9 +1,9 @@
 import { callersOf } from '../model/callers.ts';
+import { type Direction, neighbourOf, rangeAt, rangeStarting } from '../scan/locate.ts';
+import { finish } from '../scan/pacing.ts';
 import { NO_RANGE, type LaneIndex, type RangeIndex, type Trace } from '../trace/types.ts';
 import { Describer, type RangeDetails, type RangePreview } from './details.ts';
 import { type ProjectedTracks, projectedTracksOf } from './gpu/projected-tracks.ts';
-import { type Direction, neighbourOf, rangeAt, rangeStarting } from './locate.ts';
-import { finish } from './pacing.ts';
 import type { Paints } from './paint.ts';
 
 /** A trace as the timeline shows it: with its annotations' projections, whose ranges are numbered after its own. */

@@ -1,6 +1,6 @@
 // The overview: a stand-in for the capture that looks the same from afar, in a fixed number of rows.
 import { counterWindow } from '../query/counter-window.ts';
-import { forEachBlock, type Grid } from '../query/lane-window.ts';
+import { forEachBlock, type Grid } from '../scan/lane-window.ts';
 import type { SampleColumns, Trace } from '../trace/types.ts';
 import {
   type DrawnColumns,

@@ -1,6 +1,6 @@
 import { zip } from 'd3';
 import { compare, type Comparison, type NameFigures } from '../../../workers/query/compare/index.ts';
-import { finish } from '../../../workers/query/pacing.ts';
+import { finish } from '../../../workers/scan/pacing.ts';
 import { Refusal } from '../../../workers/refusal.ts';
 import { formatChange, formatCount, formatDuration, formatPercent, plural } from '../../format.ts';
 import { basisOf, headlinesOf, statusOf } from '../../reports/compare.ts';

@@ -6,7 +6,7 @@ import { relativesOf } from '../../../workers/query/flame/relatives.ts';
 import { stacksOf } from '../../../workers/query/flame/stacks.ts';
 import type { Processor } from '../../../workers/model/activities.ts';
 import type { NameScope } from '../../../workers/query/names/totals.ts';
-import { finish } from '../../../workers/query/pacing.ts';
+import { finish } from '../../../workers/scan/pacing.ts';
 import { Paints } from '../../../workers/query/paint.ts';
 import { Refusal } from '../../../workers/refusal.ts';
 import type { Trace } from '../../../workers/trace/types.ts';

@@ -1,6 +1,6 @@
 import { type Device, type GpuReport, gpuReportOf } from '../../../workers/query/gpu/index.ts';
 import type { OpTotals } from '../../../workers/query/gpu/ops-by-name.ts';
-import { finish } from '../../../workers/query/pacing.ts';
+import { finish } from '../../../workers/scan/pacing.ts';
 import { formatCount, formatDuration, formatExact, formatRate, plural } from '../../format.ts';
 import { describeUnowned, deviceTitle, NO_RANGE_NAME, QUEUED, sharesOf } from '../../reports/gpu.ts';
 import { titleOf } from '../../reports/statistics.ts';

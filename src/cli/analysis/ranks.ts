@@ -1,4 +1,4 @@
-import { finish } from '../../../workers/query/pacing.ts';
+import { finish } from '../../../workers/scan/pacing.ts';
 import { sharesClock } from '../../../workers/query/ranks/alignment.ts';
 import { ranksReportOf } from '../../../workers/query/ranks/report.ts';
 import { formatCount, formatExact, plural } from '../../format.ts';

@@ -1,8 +1,8 @@
-import { placementOf } from '../../../workers/query/locate.ts';
-import { finish } from '../../../workers/query/pacing.ts';
+import { placementOf } from '../../../workers/scan/locate.ts';
+import { finish } from '../../../workers/scan/pacing.ts';
 import { findMatches, matcherFor } from '../../../workers/query/search/find.ts';
 import { listMatches, type MatchOrder } from '../../../workers/query/search/list.ts';
-import { shortName } from '../../../workers/query/short-name.ts';
+import { shortName } from '../../../workers/model/names/short-name.ts';
 import { Refusal } from '../../../workers/refusal.ts';
 import { pathTo } from '../../../workers/trace/ancestry.ts';
 import type { RangeIndex, Trace } from '../../../workers/trace/types.ts';

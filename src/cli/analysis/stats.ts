@@ -1,7 +1,7 @@
 import { type Counts, countsOf } from '../../../workers/query/counts.ts';
 import { statisticsCsv } from '../../../workers/query/names/csv.ts';
 import { type Statistics, statisticsOf } from '../../../workers/query/names/statistics.ts';
-import { finish } from '../../../workers/query/pacing.ts';
+import { finish } from '../../../workers/scan/pacing.ts';
 import { plural } from '../../format.ts';
 import { FIGURES, statisticsLines } from '../../reports/statistics.ts';
 import { harmless } from '../../reports/harmless.ts';

@@ -1,5 +1,5 @@
 import { type Apart, type Diagnosis, diagnosisOf } from '../../../workers/query/diagnosis/index.ts';
-import { finish } from '../../../workers/query/pacing.ts';
+import { finish } from '../../../workers/scan/pacing.ts';
 import { formatDuration, formatExact, formatShare } from '../../format.ts';
 import { harmless } from '../../reports/harmless.ts';
 import { wordingOf } from '../../reports/summary/findings.ts';

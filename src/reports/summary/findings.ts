@@ -1,7 +1,7 @@
 // Findings in words, for the page and the command line.
 import type { CauseEvidence, Finding, NamedTime } from '../../../workers/query/diagnosis/findings.ts';
 import type { Diagnosis } from '../../../workers/query/diagnosis/index.ts';
-import type { ShownName } from '../../../workers/query/names/groups.ts';
+import type { ShownName } from '../../../workers/model/names/groups.ts';
 import { formatCount, formatDuration, formatRate, formatShare, plural } from '../../format.ts';
 import { NO_RANGE_NAME } from '../gpu.ts';
 import { titleOf } from '../statistics.ts';

@@ -1,6 +1,6 @@
 // What lies over the tracks: arrows, outlines, the measured span and marks.
 import type { Arrow, Arrows } from '../../../workers/query/arrows.ts';
-import type { Placement } from '../../../workers/query/locate.ts';
+import type { Placement } from '../../../workers/scan/locate.ts';
 import type { TimeSpan } from '../../../workers/trace/types.ts';
 import { formatCount } from '../../format.ts';
 import type { ViewState } from '../capture.ts';

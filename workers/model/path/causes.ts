@@ -1,8 +1,8 @@
 // Adds up the critical path's time by cause.
 import { cached } from '../../cached.ts';
-import type { GroupId, NameGroups } from '../../query/names/groups.ts';
 import { NO_RANGE, NO_TRACK, type RangeIndex, type TrackId } from '../../trace/types.ts';
 import type { Topic } from '../meanings.ts';
+import type { GroupId, NameGroups } from '../names/groups.ts';
 
 export const PARTS = ['compute', 'communication', 'copy', 'launch', 'host', 'other'] as const;
 export type Part = (typeof PARTS)[number];

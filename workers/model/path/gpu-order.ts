@@ -1,7 +1,7 @@
 // A job's GPU work on all its devices, in the orders that the critical path asks about.
 import { joined, upperBound } from '../../bytes/arrays.ts';
-import { orderByStart, orderOf } from '../../query/order.ts';
-import { inSteps, pickedInSteps, type Work } from '../../query/pacing.ts';
+import { orderByStart, orderOf } from '../../scan/order.ts';
+import { inSteps, pickedInSteps, type Work } from '../../scan/pacing.ts';
 import { NO_RANGE, NO_TRACK, type Trace } from '../../trace/types.ts';
 import { meaningsOf } from '../activities.ts';
 import { type Ops, rowsOf } from '../devices.ts';

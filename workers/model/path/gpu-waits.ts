@@ -1,7 +1,7 @@
 // What an operation waited for before it started, and which operation a thread waited for.
 // Profilers seldom record either, so they are told by what ended just before.
 import { lowerBound, upperBound } from '../../bytes/arrays.ts';
-import { targetsOf } from '../../query/arrows.ts';
+import { targetsOf } from '../../scan/flow-ends.ts';
 import { NO_RANGE, type Trace } from '../../trace/types.ts';
 import { meaningsOf } from '../activities.ts';
 import { type GpuOrder, lastEndedBy, NO_ROW } from './gpu-order.ts';

@@ -1,6 +1,6 @@
 // Tells what a thread's time on the critical path went to.
 import { lowerBound } from '../../bytes/arrays.ts';
-import { targetsOf } from '../../query/arrows.ts';
+import { targetsOf } from '../../scan/flow-ends.ts';
 import { NO_RANGE, type Trace } from '../../trace/types.ts';
 import { isAnnotation } from '../activities.ts';
 import { type StackFrame, StackWalk } from '../stack-walk.ts';

@@ -1,8 +1,7 @@
 // Gives each nanosecond of the critical path to one cause.
 import { upperBound } from '../../bytes/arrays.ts';
 import { cached } from '../../cached.ts';
-import { nameGroupsOf } from '../../query/names/groups.ts';
-import { finish, inSteps, type Work } from '../../query/pacing.ts';
+import { finish, inSteps, type Work } from '../../scan/pacing.ts';
 import {
   NO_RANGE,
   NO_TRACK,
@@ -13,6 +12,7 @@ import {
 } from '../../trace/types.ts';
 import { meaningsOf } from '../activities.ts';
 import { backwardPassesOf, type Handoff, handoffAt } from '../backward.ts';
+import { nameGroupsOf } from '../names/groups.ts';
 import { framesAt, type StackFrame } from '../stack-walk.ts';
 import { threadOfTrack } from '../threads.ts';
 import { Causes, type CauseType } from './causes.ts';

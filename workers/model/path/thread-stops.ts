@@ -1,6 +1,6 @@
 // All the stops of a job's threads: their own, their locks', and their backward passes.
-import type { Work } from '../../query/pacing.ts';
-import { spanOfTracks, stretchesOf } from '../../query/scope.ts';
+import type { Work } from '../../scan/pacing.ts';
+import { spanOfTracks, stretchesOf } from '../../scan/scope.ts';
 import { subtreeOf } from '../../trace/ancestry.ts';
 import { NO_RANGE, type Trace } from '../../trace/types.ts';
 import { backwardPassesOf, type Handoff, handoffAt } from '../backward.ts';

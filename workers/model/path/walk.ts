@@ -1,7 +1,7 @@
 // The critical path: from the end of a job, back through whatever each thing waited for.
 import { bisector } from 'd3';
 import { lowerBound, withRoom } from '../../bytes/arrays.ts';
-import { STEP_ROWS, type Work } from '../../query/pacing.ts';
+import { STEP_ROWS, type Work } from '../../scan/pacing.ts';
 import { NO_RANGE, type TimeSpan, type Trace } from '../../trace/types.ts';
 import type { Course } from '../course.ts';
 import type { Job } from '../jobs.ts';

@@ -1,7 +1,7 @@
 // Finds the ranges at which a job's steps start: by a well-known name, or else by what repeats all through the run.
 import { greatest, groups, least, max, median, sum } from 'd3';
 import { lowerBound } from '../../bytes/arrays.ts';
-import type { Work } from '../../query/pacing.ts';
+import type { Work } from '../../scan/pacing.ts';
 import { subtreeOf } from '../../trace/ancestry.ts';
 import { NO_TRACK, type TimeSpan, type Trace, type Track } from '../../trace/types.ts';
 import type { Job } from '../jobs.ts';

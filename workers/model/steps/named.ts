@@ -1,9 +1,9 @@
 // Finds the ranges that have a name, whatever number they carry.
 import { withRoom } from '../../bytes/arrays.ts';
-import { orderByStart } from '../../query/order.ts';
-import { inSteps, type Work } from '../../query/pacing.ts';
-import { type Stretch, stretchesOf } from '../../query/scope.ts';
-import { namesPassing } from '../../query/search/names.ts';
+import { namesPassing } from '../../scan/names-passing.ts';
+import { orderByStart } from '../../scan/order.ts';
+import { inSteps, type Work } from '../../scan/pacing.ts';
+import { type Stretch, stretchesOf } from '../../scan/scope.ts';
 import type { Trace, Track } from '../../trace/types.ts';
 
 /** A name without the counter at its end: `ProfilerStep#3` gives `ProfilerStep`. */

@@ -1,7 +1,7 @@
 // A step lasts from its start to the next one's, and until the GPU has done the work that it launched.
 import { max, median } from 'd3';
 import { upperBound } from '../../bytes/arrays.ts';
-import { inSteps, pickedInSteps, type Work } from '../../query/pacing.ts';
+import { inSteps, pickedInSteps, type Work } from '../../scan/pacing.ts';
 import { NO_RANGE, type Trace } from '../../trace/types.ts';
 import { meaningsOf } from '../activities.ts';
 import type { Job } from '../jobs.ts';

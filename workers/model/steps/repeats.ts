@@ -1,10 +1,10 @@
 // The names that come round again and again on a thread.
 import { cached } from '../../cached.ts';
-import { type GroupId, nameGroupsOf } from '../../query/names/groups.ts';
-import type { Work } from '../../query/pacing.ts';
-import { type Stretch, STRETCH_ROWS, stretchesOf } from '../../query/scope.ts';
+import type { Work } from '../../scan/pacing.ts';
+import { type Stretch, STRETCH_ROWS, stretchesOf } from '../../scan/scope.ts';
 import type { Kind, RangeIndex, Trace } from '../../trace/types.ts';
 import { meaningsOf } from '../activities.ts';
+import { type GroupId, nameGroupsOf } from '../names/groups.ts';
 import type { Thread } from '../threads.ts';
 import { outermost, stemOf, withoutNumbers } from './named.ts';
 

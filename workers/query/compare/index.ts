@@ -1,10 +1,10 @@
 // What changed between two runs. docs/compare.md defines each figure.
+import type { GroupId, ShownName } from '../../model/names/groups.ts';
+import { largest } from '../../scan/order.ts';
+import { inSteps, type Work } from '../../scan/pacing.ts';
 import { lacksEvents } from '../../trace/notices.ts';
 import type { RangeIndex } from '../../trace/types.ts';
 import { frameSuggestions } from '../frames.ts';
-import type { GroupId, ShownName } from '../names/groups.ts';
-import { largest } from '../order.ts';
-import { inSteps, type Work } from '../pacing.ts';
 import { type Doubt, doubtOfCounts, doubtOfSteps, percentChange } from './doubt.ts';
 import { type Run, type Side, steppedRunOf, wholeRunOf } from './run.ts';
 import { sharedSteps } from './shared-steps.ts';

@@ -3,13 +3,13 @@ import { greatest, range as placesFrom, sum } from 'd3';
 import { meaningsOf } from '../../model/activities.ts';
 import type { Course } from '../../model/course.ts';
 import { gpuWorkIn, type Ops } from '../../model/devices.ts';
+import { nameGroupsOf } from '../../model/names/groups.ts';
 import { lastEndOf, meanPeriodOf, periodOf, type Steps } from '../../model/steps/periods.ts';
+import { trackOf } from '../../scan/locate.ts';
+import { inSteps, type Work } from '../../scan/pacing.ts';
+import { clippedNs, spanOfTracks, tracksIn } from '../../scan/scope.ts';
 import { NO_RANGE, type RangeIndex, type TimeSpan, type Trace, type TrackId } from '../../trace/types.ts';
-import { trackOf } from '../locate.ts';
-import { nameGroupsOf } from '../names/groups.ts';
 import { type NameScope, NameTotals } from '../names/totals.ts';
-import { inSteps, type Work } from '../pacing.ts';
-import { clippedNs, spanOfTracks, tracksIn } from '../scope.ts';
 import { firstViewOf } from '../summary.ts';
 
 export interface Side {

@@ -4,9 +4,9 @@ import { type Course, courseOf } from '../../model/course.ts';
 import { jobsIn, mainJobsAmong } from '../../model/jobs.ts';
 import { stepsNamed } from '../../model/steps/find.ts';
 import { type Steps, timeSteps } from '../../model/steps/periods.ts';
+import type { Work } from '../../scan/pacing.ts';
+import { trackMask } from '../../scan/scope.ts';
 import type { TimeSpan } from '../../trace/types.ts';
-import type { Work } from '../pacing.ts';
-import { trackMask } from '../scope.ts';
 import type { ChosenSteps, Side } from './run.ts';
 
 interface Stepped {

@@ -1,9 +1,9 @@
 // Two files of one capture, as the sides of a comparison.
+import { recordedTracksIn, spanOfTracks, trackMask } from '../../scan/scope.ts';
 import { subtreeOf } from '../../trace/ancestry.ts';
 import { movedBy, overlapOf } from '../../trace/spans.ts';
 import type { Trace, TrackId } from '../../trace/types.ts';
 import type { NameScope } from '../names/totals.ts';
-import { recordedTracksIn, spanOfTracks, trackMask } from '../scope.ts';
 import type { Side } from './run.ts';
 
 /** Ids differ from run to run, so tracks are the same if they have the same names, or the same places. */

@@ -2,15 +2,15 @@
 import { greatest, median, sum } from 'd3';
 import type { Course } from '../../model/course.ts';
 import type { Topic } from '../../model/meanings.ts';
+import { nameGroupsOf, type ShownName } from '../../model/names/groups.ts';
 import { type Cause, type CauseType, PART_OF_CAUSE, type Share } from '../../model/path/causes.ts';
 import { periodOf } from '../../model/steps/periods.ts';
+import { trackOf } from '../../scan/locate.ts';
+import type { Work } from '../../scan/pacing.ts';
 import { NO_RANGE, NO_TRACK, type RangeIndex, type TimeSpan, type Trace } from '../../trace/types.ts';
 import { type FrameSource, STUTTER_FACTOR } from '../frames.ts';
 import { launchSiteOf } from '../gpu/links.ts';
 import { sizeReader } from '../gpu/ops-by-name.ts';
-import { trackOf } from '../locate.ts';
-import { nameGroupsOf, type ShownName } from '../names/groups.ts';
-import type { Work } from '../pacing.ts';
 import type { LateRank } from '../ranks/lateness.ts';
 
 /** Of the time that is judged. */

@@ -6,13 +6,13 @@ import { type Cause, type Part, PART_OF_CAUSE, PARTS } from '../../model/path/ca
 import { causesIn } from '../../model/path/ledger.ts';
 import { type CriticalPath, criticalPathOf } from '../../model/path/walk.ts';
 import { meanPeriodOf } from '../../model/steps/periods.ts';
+import type { Work } from '../../scan/pacing.ts';
+import type { Scope } from '../../scan/scope.ts';
 import { pathTo } from '../../trace/ancestry.ts';
 import { overlapOf } from '../../trace/spans.ts';
 import { NO_TRACK, type TimeSpan, type Trace } from '../../trace/types.ts';
 import { deviceTime } from '../gpu/device-time.ts';
 import { type DeviceName, deviceName } from '../gpu/index.ts';
-import type { Work } from '../pacing.ts';
-import type { Scope } from '../scope.ts';
 import {
   causeFindings,
   type Finding,

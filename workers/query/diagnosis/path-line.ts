@@ -2,10 +2,10 @@
 import { upperBound } from '../../bytes/arrays.ts';
 import { courseOf } from '../../model/course.ts';
 import { BLOCKED, type CriticalPath, criticalPathOf, ON_THREAD } from '../../model/path/walk.ts';
+import { laneOf } from '../../scan/locate.ts';
+import { inSteps, type Work } from '../../scan/pacing.ts';
+import type { Scope } from '../../scan/scope.ts';
 import type { LaneIndex, TimeSpan, Trace, TrackId } from '../../trace/types.ts';
-import { laneOf } from '../locate.ts';
-import { inSteps, type Work } from '../pacing.ts';
-import type { Scope } from '../scope.ts';
 import { subjectOf } from './subject.ts';
 
 /** Narrower legs would blur, so the line takes the lane that has most of each bucket. */

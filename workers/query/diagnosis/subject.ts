@@ -1,12 +1,12 @@
 import { greatest } from 'd3';
 import { type Job, jobsIn, mainJobsAmong } from '../../model/jobs.ts';
+import type { Work } from '../../scan/pacing.ts';
+import type { Scope } from '../../scan/scope.ts';
 import { enclosingTrack } from '../../trace/ancestry.ts';
 import { overlapOf } from '../../trace/spans.ts';
 import type { Trace } from '../../trace/types.ts';
-import type { Work } from '../pacing.ts';
 import { type LateRank, lateRankIn } from '../ranks/lateness.ts';
 import { type Run, runsOf } from '../ranks/runs.ts';
-import type { Scope } from '../scope.ts';
 
 export interface Subject {
   readonly job: Job;

@@ -1,9 +1,9 @@
 // Walks a call tree from callers to callees, or back.
 import { withRoom } from '../../bytes/arrays.ts';
+import type { GroupId, ShownName } from '../../model/names/groups.ts';
+import { largest } from '../../scan/order.ts';
+import { inSteps, STEP_ROWS, type Work } from '../../scan/pacing.ts';
 import type { RangeIndex, Trace } from '../../trace/types.ts';
-import type { GroupId, ShownName } from '../names/groups.ts';
-import { largest } from '../order.ts';
-import { inSteps, STEP_ROWS, type Work } from '../pacing.ts';
 import type { CallTree, NodeId } from './call-tree.ts';
 
 /** Times credited to nodes: their own or, on the way up, those of the descendants in `from`. */

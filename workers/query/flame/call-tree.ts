@@ -2,15 +2,15 @@ import { sum } from 'd3';
 import { withRoom } from '../../bytes/arrays.ts';
 import { type Processor, PROCESSORS, processorOf } from '../../model/activities.ts';
 import { callersOf } from '../../model/callers.ts';
+import { type GroupId, type NameGroups, nameGroupsOf } from '../../model/names/groups.ts';
 import { selfTimesOf } from '../../model/self-time.ts';
+import { trackOf } from '../../scan/locate.ts';
+import { finish, type Work } from '../../scan/pacing.ts';
+import { lastResult } from '../../scan/remembered.ts';
+import { clippedNs, type Stretch, STRETCH_ROWS, stretchesIn, trackMask, tracksIn } from '../../scan/scope.ts';
 import { ALL_TIME } from '../../trace/spans.ts';
 import { NO_RANGE, type RangeIndex, type Trace } from '../../trace/types.ts';
-import { trackOf } from '../locate.ts';
-import { type GroupId, type NameGroups, nameGroupsOf } from '../names/groups.ts';
 import type { NameScope } from '../names/totals.ts';
-import { finish, type Work } from '../pacing.ts';
-import { lastResult } from '../remembered.ts';
-import { clippedNs, type Stretch, STRETCH_ROWS, stretchesIn, trackMask, tracksIn } from '../scope.ts';
 
 export type NodeId = number;
 

@@ -1,7 +1,7 @@
 import { type Processor, PROCESSORS } from '../../model/activities.ts';
+import type { Work } from '../../scan/pacing.ts';
 import type { Trace } from '../../trace/types.ts';
 import type { NameScope } from '../names/totals.ts';
-import type { Work } from '../pacing.ts';
 import type { Paint, Paints } from '../paint.ts';
 import {
   type BranchFacts,

@@ -1,6 +1,6 @@
+import type { Work } from '../../scan/pacing.ts';
 import type { Trace } from '../../trace/types.ts';
 import type { NameScope } from '../names/totals.ts';
-import type { Work } from '../pacing.ts';
 import {
   type BranchFacts,
   Brancher,

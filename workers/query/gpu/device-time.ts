@@ -1,8 +1,8 @@
 import { meaningsOf } from '../../model/activities.ts';
 import type { Ops } from '../../model/devices.ts';
+import { inSteps, type Work } from '../../scan/pacing.ts';
 import { ALL_TIME } from '../../trace/spans.ts';
 import { NO_RANGE, type TimeSpan, type Trace } from '../../trace/types.ts';
-import { inSteps, type Work } from '../pacing.ts';
 
 export interface DeviceTime {
   readonly ops: number;

@@ -3,13 +3,13 @@ import { cached } from '../../cached.ts';
 import { isRuntimeCall } from '../../model/activities.ts';
 import { backwardPassesOf, handoffAt } from '../../model/backward.ts';
 import { gpuWorkOf, type Ops } from '../../model/devices.ts';
+import { type GroupId, nameGroupsOf } from '../../model/names/groups.ts';
+import { shortName } from '../../model/names/short-name.ts';
 import { type StackFrame, StackWalk } from '../../model/stack-walk.ts';
 import { type Thread, threadOf } from '../../model/threads.ts';
+import { largest } from '../../scan/order.ts';
+import { inSteps, type Work } from '../../scan/pacing.ts';
 import { NO_RANGE, type RangeIndex, type TimeSpan, type Trace } from '../../trace/types.ts';
-import { type GroupId, nameGroupsOf } from '../names/groups.ts';
-import { largest } from '../order.ts';
-import { inSteps, type Work } from '../pacing.ts';
-import { shortName } from '../short-name.ts';
 
 const LISTED = 10;
 /** Causes are added up over this many of the longest gaps. */

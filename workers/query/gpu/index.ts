@@ -1,11 +1,11 @@
 // Where the GPUs' time went. docs/gpu.md defines each figure.
 import { sum } from 'd3';
 import { gpuWorkIn, type Ops } from '../../model/devices.ts';
+import type { Work } from '../../scan/pacing.ts';
+import type { Scope } from '../../scan/scope.ts';
 import { pathTo } from '../../trace/ancestry.ts';
 import { stableKey } from '../../trace/stable-key.ts';
 import type { Trace } from '../../trace/types.ts';
-import type { Work } from '../pacing.ts';
-import type { Scope } from '../scope.ts';
 import { type DeviceTime, deviceTime } from './device-time.ts';
 import { type Idleness, idlenessOf } from './idle-gaps.ts';
 import { type LaunchLatency, launchLatencyOf } from './latency.ts';

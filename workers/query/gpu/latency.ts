@@ -1,7 +1,7 @@
-import { NO_RANGE, type RangeIndex, type Trace } from '../../trace/types.ts';
-import { percentiles } from '../order.ts';
-import { inSteps, type Work } from '../pacing.ts';
 import type { Ops } from '../../model/devices.ts';
+import { percentiles } from '../../scan/order.ts';
+import { inSteps, type Work } from '../../scan/pacing.ts';
+import { NO_RANGE, type RangeIndex, type Trace } from '../../trace/types.ts';
 
 /** From the end of a call to the start of its first operation, or 0 if that starts sooner. */
 export interface LaunchLatency {

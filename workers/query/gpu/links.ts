@@ -4,10 +4,10 @@ import { backwardPassesOf, handoffAt } from '../../model/backward.ts';
 import { ownershipOf } from '../../model/ownership.ts';
 import { framesAt } from '../../model/stack-walk.ts';
 import { stackAt, type Thread, threadOf, threadsOf } from '../../model/threads.ts';
+import { sourcesOf } from '../../scan/flow-ends.ts';
+import { trackOf } from '../../scan/locate.ts';
+import { finish, type Work } from '../../scan/pacing.ts';
 import { NO_RANGE, type RangeIndex, type TimeSpan, type Trace } from '../../trace/types.ts';
-import { sourcesOf } from '../arrows.ts';
-import { trackOf } from '../locate.ts';
-import { finish, type Work } from '../pacing.ts';
 
 export interface Launched extends TimeSpan {
   readonly count: number;

@@ -3,13 +3,13 @@ import { decodeText } from '../../bytes/text.ts';
 import { cached } from '../../cached.ts';
 import { meaningsOf } from '../../model/activities.ts';
 import type { Ops } from '../../model/devices.ts';
+import { type GroupId, nameGroupsOf, type ShownName } from '../../model/names/groups.ts';
+import { largestOf } from '../../scan/order.ts';
+import { inSteps, type Work } from '../../scan/pacing.ts';
+import { clippedNs } from '../../scan/scope.ts';
 import { ArgsShapes } from '../../trace/args-shapes.ts';
 import { ALL_TIME } from '../../trace/spans.ts';
 import type { RangeIndex, Trace } from '../../trace/types.ts';
-import { type GroupId, nameGroupsOf, type ShownName } from '../names/groups.ts';
-import { largestOf } from '../order.ts';
-import { inSteps, type Work } from '../pacing.ts';
-import { clippedNs } from '../scope.ts';
 
 const LISTED_NAMES = 30;
 

@@ -1,5 +1,6 @@
 import { cached } from '../../cached.ts';
 import { isAnnotation } from '../../model/activities.ts';
+import { finish } from '../../scan/pacing.ts';
 import { enclosingTrack, subtreeOf } from '../../trace/ancestry.ts';
 import { assemble, type SizedTrack } from '../../trace/assemble.ts';
 import { flowsBetween } from '../../trace/flows.ts';
@@ -7,7 +8,6 @@ import { Nester } from '../../trace/nest.ts';
 import { Rows } from '../../trace/rows.ts';
 import { stableKey } from '../../trace/stable-key.ts';
 import type { Trace, TrackSpec } from '../../trace/types.ts';
-import { finish } from '../pacing.ts';
 import { type Piece, projectionOf } from './projection.ts';
 
 /**

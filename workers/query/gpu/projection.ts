@@ -3,14 +3,14 @@ import { sum } from 'd3';
 import { cached } from '../../cached.ts';
 import { isAnnotation } from '../../model/activities.ts';
 import type { Ops } from '../../model/devices.ts';
+import { type GroupId, nameGroupsOf, type ShownName } from '../../model/names/groups.ts';
 import { type Launches, ownershipOf } from '../../model/ownership.ts';
+import { largestOf } from '../../scan/order.ts';
+import { inSteps, STEP_ROWS, type Work } from '../../scan/pacing.ts';
+import { lastResult } from '../../scan/remembered.ts';
+import { clippedNs, type Scope, trackMask } from '../../scan/scope.ts';
 import { ALL_TIME } from '../../trace/spans.ts';
 import type { RangeIndex, TimeSpan, Trace, TrackId } from '../../trace/types.ts';
-import { type GroupId, nameGroupsOf, type ShownName } from '../names/groups.ts';
-import { largestOf } from '../order.ts';
-import { inSteps, STEP_ROWS, type Work } from '../pacing.ts';
-import { lastResult } from '../remembered.ts';
-import { clippedNs, type Scope, trackMask } from '../scope.ts';
 
 /** An annotation's projection onto one device. */
 export interface Piece extends TimeSpan {

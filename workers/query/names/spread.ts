@@ -1,9 +1,9 @@
 // How one name's durations are spread: by length, and over time.
 import { scaleLinear, scaleLog } from 'd3';
+import type { ShownName } from '../../model/names/groups.ts';
+import { inSteps, type Work } from '../../scan/pacing.ts';
+import { type Stretch, STRETCH_ROWS, stretchesIn } from '../../scan/scope.ts';
 import { NO_RANGE, type RangeIndex, type Trace } from '../../trace/types.ts';
-import { inSteps, type Work } from '../pacing.ts';
-import { type Stretch, STRETCH_ROWS, stretchesIn } from '../scope.ts';
-import type { ShownName } from './groups.ts';
 import { type NameScope, totalsByName } from './totals.ts';
 
 const LENGTH_BINS = 30;

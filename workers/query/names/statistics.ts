@@ -1,10 +1,10 @@
 // The table of times by name.
+import type { GroupId, ShownName } from '../../model/names/groups.ts';
+import { percentiles } from '../../scan/order.ts';
+import { inSteps, STEP_ROWS, type Work } from '../../scan/pacing.ts';
+import { lastResult } from '../../scan/remembered.ts';
+import { type Stretch, STRETCH_ROWS, stretchesIn } from '../../scan/scope.ts';
 import type { Trace } from '../../trace/types.ts';
-import { percentiles } from '../order.ts';
-import { inSteps, STEP_ROWS, type Work } from '../pacing.ts';
-import { lastResult } from '../remembered.ts';
-import { type Stretch, STRETCH_ROWS, stretchesIn } from '../scope.ts';
-import type { GroupId, ShownName } from './groups.ts';
 import { type NameScope, type Totals, totalsByName } from './totals.ts';
 
 export const FIGURES = [

@@ -1,10 +1,9 @@
 import { withRoom } from '../../bytes/arrays.ts';
+import { type GroupId, type NameGroups, nameGroupsOf } from '../../model/names/groups.ts';
 import { selfTimesOf } from '../../model/self-time.ts';
-import { ALL_TIME } from '../../trace/spans.ts';
-import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
-import { largest } from '../order.ts';
-import type { Work } from '../pacing.ts';
-import { lastResult } from '../remembered.ts';
+import { largest } from '../../scan/order.ts';
+import type { Work } from '../../scan/pacing.ts';
+import { lastResult } from '../../scan/remembered.ts';
 import {
   clippedNs,
   recordedTracksIn,
@@ -12,8 +11,9 @@ import {
   type Stretch,
   STRETCH_ROWS,
   stretchesIn,
-} from '../scope.ts';
-import { type GroupId, type NameGroups, nameGroupsOf } from './groups.ts';
+} from '../../scan/scope.ts';
+import { ALL_TIME } from '../../trace/spans.ts';
+import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
 
 /** A group's figures lie together, in one cache line. */
 const [COUNT, TOTAL, SELF, MIN, MAX, SLOWEST, STRIDE] = [0, 1, 2, 3, 4, 5, 8];

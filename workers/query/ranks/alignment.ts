@@ -1,7 +1,7 @@
 import { merge, min, rollups } from 'd3';
+import type { Work } from '../../scan/pacing.ts';
 import { movedBy } from '../../trace/spans.ts';
 import type { Trace } from '../../trace/types.ts';
-import type { Work } from '../pacing.ts';
 import { type Arrival, arrivalsIn } from './arrivals.ts';
 import { offsetBetween } from './clock-fit.ts';
 import { filesOf, type Shifts, wasAlignedByStart } from './files.ts';

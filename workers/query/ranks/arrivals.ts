@@ -1,8 +1,8 @@
 // When each rank entered and left each of its collectives.
+import { inSteps, type Work } from '../../scan/pacing.ts';
+import { type Scope, trackMask } from '../../scan/scope.ts';
 import { ALL_TIME } from '../../trace/spans.ts';
 import type { RangeIndex, TimeSpan, Trace } from '../../trace/types.ts';
-import { inSteps, type Work } from '../pacing.ts';
-import { type Scope, trackMask } from '../scope.ts';
 import { ranksOf } from './ranks.ts';
 
 /** Calls that take only microseconds may miss each other, and still end this near. */

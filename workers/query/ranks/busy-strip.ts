@@ -1,11 +1,11 @@
 import { processorOf } from '../../model/activities.ts';
 import type { Ops } from '../../model/devices.ts';
+import { orderByStart } from '../../scan/order.ts';
+import { inSteps, pickedInSteps, type Work } from '../../scan/pacing.ts';
+import { stretchesOf } from '../../scan/scope.ts';
 import { subtreeOf } from '../../trace/ancestry.ts';
 import type { RangeIndex, TimeSpan, Trace, TrackId } from '../../trace/types.ts';
-import { orderByStart } from '../order.ts';
 import { accumulated, addStep } from '../overview.ts';
-import { inSteps, pickedInSteps, type Work } from '../pacing.ts';
-import { stretchesOf } from '../scope.ts';
 import type { Rank } from './ranks.ts';
 
 const BUCKETS = 240;

@@ -1,7 +1,7 @@
 // Finds how far apart two files' clocks are, from the ends of their collectives.
 import { rollup } from 'd3';
 import { joined } from '../../bytes/arrays.ts';
-import type { Work } from '../pacing.ts';
+import type { Work } from '../../scan/pacing.ts';
 import type { Arrival } from './arrivals.ts';
 
 /** About this many pairs of ends are tried, from at least so many of the file's calls. */

@@ -1,11 +1,11 @@
 // The files of a capture that was opened from several, and moving them in time.
+import { perTrace } from '../../scan/remembered.ts';
+import { spanOfTracks } from '../../scan/scope.ts';
 import { subtreeOf } from '../../trace/ancestry.ts';
 import { hull, movedBy } from '../../trace/spans.ts';
-import { stableKey } from '../../trace/stable-key.ts';
 import { ALL_TIME } from '../../trace/spans.ts';
+import { stableKey } from '../../trace/stable-key.ts';
 import { NO_TRACK, type TimeSpan, type Trace, type Track } from '../../trace/types.ts';
-import { perTrace } from '../remembered.ts';
-import { spanOfTracks } from '../scope.ts';
 
 /** By the key of a file's track: how far it lies from where it was first opened. */
 export type Shifts = Readonly<Record<string, number>>;

@@ -1,10 +1,10 @@
 // Whether one rank keeps the others waiting. Some rank comes last to every collective, so being last is no
 // evidence: it must be last by much, again and again, and more than chance would have it.
 import { deviation, greatest, max, mean, min, rollup, sum } from 'd3';
+import { type Work } from '../../scan/pacing.ts';
+import { lastResult } from '../../scan/remembered.ts';
+import type { Scope } from '../../scan/scope.ts';
 import type { Trace, TrackId } from '../../trace/types.ts';
-import { type Work } from '../pacing.ts';
-import { lastResult } from '../remembered.ts';
-import type { Scope } from '../scope.ts';
 import { collectivesIn } from './collectives.ts';
 import { groupSizeOf, hasRanks, ranksOf } from './ranks.ts';
 import { type Run, runsOf } from './runs.ts';

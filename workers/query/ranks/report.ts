@@ -1,12 +1,12 @@
 // How ranks keep step with each other. docs/ranks.md defines each figure.
 import { median } from 'd3';
+import { gpuWorkIn } from '../../model/devices.ts';
+import { largestOf } from '../../scan/order.ts';
+import type { Work } from '../../scan/pacing.ts';
+import { type Scope, trackMask } from '../../scan/scope.ts';
 import { subtreeOf } from '../../trace/ancestry.ts';
 import type { TimeSpan, Trace, TrackId } from '../../trace/types.ts';
 import { type DeviceTime, deviceTime } from '../gpu/device-time.ts';
-import { gpuWorkIn } from '../../model/devices.ts';
-import { largestOf } from '../order.ts';
-import type { Work } from '../pacing.ts';
-import { type Scope, trackMask } from '../scope.ts';
 import { firstViewOf } from '../summary.ts';
 import { type BusyStrip, busyStripOf } from './busy-strip.ts';
 import { collectivesIn } from './collectives.ts';

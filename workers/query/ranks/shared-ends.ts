@@ -1,6 +1,6 @@
 // Checks that two files' collectives really end together, and finds the offset at which most of them do.
 import { bisectCenter, greatest, group, median, sum } from 'd3';
-import type { Work } from '../pacing.ts';
+import type { Work } from '../../scan/pacing.ts';
 import { type Arrival, NEAR_NS } from './arrivals.ts';
 import { offsetBetween } from './clock-fit.ts';
 

@@ -1,10 +1,10 @@
 import { withRoom } from '../../bytes/arrays.ts';
+import { namesPassing } from '../../scan/names-passing.ts';
+import { inSteps, type Work } from '../../scan/pacing.ts';
+import { type Stretch, stretchesOf } from '../../scan/scope.ts';
 import type { RangeIndex, Trace } from '../../trace/types.ts';
-import { inSteps, type Work } from '../pacing.ts';
-import { type Stretch, stretchesOf } from '../scope.ts';
 import { argumentsTest } from './arguments.ts';
 import { type Matcher, regexMatcher, textMatcher } from './matcher.ts';
-import { namesPassing } from './names.ts';
 
 /** What is to stand out. An event must pass every part that is given. */
 export interface Search {

@@ -1,9 +1,9 @@
 import { lowerBoundNear } from '../../bytes/arrays.ts';
+import { largest } from '../../scan/order.ts';
+import { inSteps, type Work } from '../../scan/pacing.ts';
+import { type Scope, type Stretch, stretchesOf, tracksIn } from '../../scan/scope.ts';
 import { byName } from '../../trace/name-order.ts';
 import type { RangeIndex, Trace } from '../../trace/types.ts';
-import { largest } from '../order.ts';
-import { inSteps, type Work } from '../pacing.ts';
-import { type Scope, type Stretch, stretchesOf, tracksIn } from '../scope.ts';
 
 export interface MatchOrder {
   /** The longest come first; in the other orders, the least. */

@@ -2,14 +2,14 @@ import { viewOf, withRoom } from '../../bytes/arrays.ts';
 import { ByteTable, bytesAt } from '../../bytes/byte-table.ts';
 import { decodeText } from '../../bytes/text.ts';
 import { cached } from '../../cached.ts';
+import { trackOf } from '../../scan/locate.ts';
+import { STEP_ROWS, type Work } from '../../scan/pacing.ts';
+import { perTrace } from '../../scan/remembered.ts';
+import type { Stretch } from '../../scan/scope.ts';
 import { stableKey } from '../../trace/stable-key.ts';
 import { type Kind, KINDS, type LabelId, type RangeIndex, type Trace } from '../../trace/types.ts';
-import { trackOf } from '../locate.ts';
-import { STEP_ROWS, type Work } from '../pacing.ts';
-import { perTrace } from '../remembered.ts';
-import type { Stretch } from '../scope.ts';
-import { shortName } from '../short-name.ts';
 import { withoutCounters } from './counters.ts';
+import { shortName } from './short-name.ts';
 
 const REMEMBERED_KEYS = 1 << 14;
 

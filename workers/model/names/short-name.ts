@@ -1,6 +1,6 @@
-import { cached } from '../cached.ts';
-import { stableKey } from '../trace/stable-key.ts';
-import type { Kind } from '../trace/types.ts';
+import { cached } from '../../cached.ts';
+import { stableKey } from '../../trace/stable-key.ts';
+import type { Kind } from '../../trace/types.ts';
 import { outlineOfMangled, simplifiedCpp } from './cpp-names.ts';
 
 const MAX_CHARACTERS = 200;

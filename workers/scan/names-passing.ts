@@ -1,6 +1,6 @@
-import { decodeText } from '../../bytes/text.ts';
-import type { Labels } from '../../trace/labels.ts';
-import type { Work } from '../pacing.ts';
+import { decodeText } from '../bytes/text.ts';
+import type { Labels } from '../trace/labels.ts';
+import type { Work } from './pacing.ts';
 
 const BATCH_NAMES = 4096;
 
