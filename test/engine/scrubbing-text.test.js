@@ -249,7 +249,7 @@ test.each([
     'data loader',
     'MPI Rank 0',
     'disk I/O',
-    '/gpu:0/stream:7 Compute',
+    '/cpu:0/stream:7 Compute',
     'thread 7 (python3)',
   ].map((name) => [name, name]),
 ])('the process %s becomes %s', async (name, scrubbed) => {

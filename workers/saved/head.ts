@@ -119,7 +119,7 @@ const head = v.object({
 });
 
 /** Exported JSON describes its tracks and styles in the same way. */
-export const headParts = { count, digits, style, track };
+export const headParts = { count, digits, notice, style, track };
 
 export type Head = v.InferOutput<typeof head>;
 export type SavedTrack = Head['tracks'][number];

@@ -61,8 +61,8 @@ export function trimPaired(builder: TraceBuilder): void {
 /** The notices that say that events are missing. */
 const PARTIAL: readonly NoticeText[] = [CUT_SHORT, TRIMMED, TIME_RANGE];
 
-export function partialAmong(notices: readonly Pick<NoticeText, 'code'>[]): NoticeText[] {
-  return PARTIAL.filter(({ code }) => notices.some((notice) => notice.code === code));
+export function partialAmong<Text extends NoticeText>(notices: readonly Text[]): Text[] {
+  return notices.filter((notice) => PARTIAL.some(({ code }) => notice.code === code));
 }
 
 /** In a part, what lacks its other half is no news. */
@@ -71,6 +71,6 @@ export function isPartial(notices: readonly NoticeText[]): boolean {
 }
 
 /** Whether Rangescope left events out of it, when it was loaded or when it was saved. */
-export function isTrimmed(notices: readonly Pick<NoticeText, 'code'>[]): boolean {
-  return partialAmong(notices).some((notice) => notice !== CUT_SHORT);
+export function isTrimmed(notices: readonly NoticeText[]): boolean {
+  return partialAmong(notices).some(({ code }) => code !== CUT_SHORT.code);
 }

@@ -78,7 +78,7 @@ class TraceEventFile {
       version: 1,
       originNs: originNs?.toString(),
       zeroNs: this.zeroNs,
-      partial: isPartial(notices) ? partialAmong(notices).map(({ code }) => ({ code })) : undefined,
+      partial: isPartial(notices) ? partialAmong(notices) : undefined,
       styles: labels.styles,
       tracks: tracks.map(
         ({ id, parent, content, role, name, detail, quiet, domain, unit, derived, ...more }) => {

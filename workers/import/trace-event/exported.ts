@@ -14,14 +14,14 @@ import { EXPORTED_FIELDS, ExportedSink, exportedTrack } from './exported-sink.ts
 import { traceEvent, traceEventDialect } from './index.ts';
 
 const KEY = 'rangescope';
-const { count, digits, style, track } = headParts;
+const { count, digits, notice, style, track } = headParts;
 
 const description = v.object({
   originNs: v.optional(digits),
   /** The time on the ruler of `"ts":0`. */
   zeroNs: v.pipe(v.number(), v.integer()),
   /** The notices that said that events were missing. */
-  partial: v.optional(v.array(v.object({ code: v.string() })), []),
+  partial: v.optional(v.array(notice), []),
   styles: v.array(style),
   tracks: v.pipe(
     v.array(v.object({ ...v.omit(track, ['key', 'lanes', 'samples', 'pool']).entries, tid: count })),
@@ -103,7 +103,7 @@ export const exportedTraceEvent: Format = {
       throw new Refusal('Its first line, which lists its tracks, is cut or damaged. Export it again.');
     // A trimmed capture holds its memory curves as counters.
     if (isTrimmed(parsed.output.partial)) dropSummedCurves(builder);
-    for (const notice of partialAmong(parsed.output.partial)) builder.notices.addOnce(notice);
+    for (const one of partialAmong(parsed.output.partial)) builder.notices.addOnce(one);
     restoreTracks(builder, parsed.output);
     restoreStyles(builder, parsed.output);
     restoreClock(builder, parsed.output, originSeconds);
