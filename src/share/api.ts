@@ -1,6 +1,6 @@
 // Calls on the share server, other than the upload, whose progress needs each platform's own means.
 import * as v from 'valibot';
-import { NO_SUCH_SHARE } from '../../workers/bytes/url.ts';
+import type { NO_SUCH_SHARE as SERVER_WORDS } from '../../workers/bytes/url.ts';
 import { apiUrl, shareUrl } from './links.ts';
 
 const config = v.object({
@@ -18,6 +18,8 @@ const receipt = v.object({
 export type ServerConfig = v.InferOutput<typeof config>;
 export type Receipt = v.InferOutput<typeof receipt>;
 
+/** The page takes no values from the engine, so the type holds this to the same words. */
+const NO_SUCH_SHARE: typeof SERVER_WORDS = 'There is no such share';
 export const SECRET_HEADER = 'Rangescope-Delete-Secret';
 const ANSWER_MS = 15_000;
 

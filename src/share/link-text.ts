@@ -1,11 +1,13 @@
-import { TEXT_KEYS } from '../../workers/export/kept-view.ts';
+import type { TEXT_KEYS as SCRUBBED_KEYS } from '../../workers/export/kept-view.ts';
 
+/** The page takes no values from the engine, so the type holds this to the same keys. */
+const TEXT_KEYS: typeof SCRUBBED_KEYS = ['q', 'filter', 'domain', 'frames', 'step', 'metric'];
 /** The lookbehind keeps the search linear. */
 const TRAILING_PUNCTUATION = /(?<![\p{P}>`])[\p{P}>`]+$/u;
 
 /** Punctuation may be part of such a value, so none can be taken off it. */
 function isFreeText(key: string): boolean {
-  return TEXT_KEYS.has(key) || key === 'mark';
+  return [...TEXT_KEYS, 'mark'].includes(key);
 }
 
 /** Free text at the end is closed with `&`, so that a sentence around the link cannot add to it. */

@@ -3,7 +3,7 @@ import { stableKey } from '../trace/stable-key.ts';
 import type { SavedView, TimeSpan, Trace } from '../trace/types.ts';
 
 /** The keys of a link that hold what the user typed, or a name from the capture. */
-export const TEXT_KEYS = new Set(['q', 'filter', 'domain', 'frames', 'step', 'metric']);
+export const TEXT_KEYS = ['q', 'filter', 'domain', 'frames', 'step', 'metric'] as const;
 const NO_VIEW: SavedView = { link: '', marks: [] };
 
 interface Keeping {
@@ -20,7 +20,7 @@ export function keptView(trace: Trace, { view, span, scrub }: Keeping): SavedVie
   const cleaned = (text: string) => scrub?.(text) ?? text;
   const entries = Array.from(new URLSearchParams(link), ([key, value]) => [
     key,
-    TEXT_KEYS.has(key) ? cleaned(value) : value,
+    TEXT_KEYS.some((one) => one === key) ? cleaned(value) : value,
   ]);
   const kept = {
     link: new URLSearchParams(entries).toString(),
