@@ -1,4 +1,4 @@
-import { randomLcg, range, sum } from 'd3';
+import { randomLcg, range } from 'd3';
 import { describe, expect, test } from 'vitest';
 import { sentencesOf } from '../../src/reports/ranks.ts';
 import { finish } from '../../workers/scan/pacing.ts';

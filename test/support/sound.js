@@ -1,7 +1,7 @@
 // What must hold whatever the bytes: a file opens as a trace that can be queried, or is refused on purpose.
 import assert from 'node:assert';
 import { savedCapture } from '../../workers/import/saved/index.ts';
-import { findingsOf } from '../../workers/query/findings.ts';
+import { diagnosisOf } from '../../workers/query/diagnosis/index.ts';
 import { flameGraphOf } from '../../workers/query/flame/graph.ts';
 import { lockTotals } from '../../workers/query/locks.ts';
 import { overviewOf } from '../../workers/query/overview.ts';
@@ -80,7 +80,7 @@ async function runQueries(trace) {
   statsOf(trace);
   gpuOf(trace);
   finish(overviewOf(trace, BUCKETS));
-  finish(findingsOf(trace, {}));
+  finish(diagnosisOf(trace, {}));
   finish(lockTotals(trace));
   finish(flameGraphOf(trace, new Paints(trace.labels), { scope: {} }));
 }

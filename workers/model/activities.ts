@@ -49,6 +49,10 @@ export function isAnnotation({ kind, category }: Style): boolean {
   return kind === 'nvtx' || category === 'user_annotation';
 }
 
+export function isPythonFrame({ category }: Style): boolean {
+  return category === 'python_function';
+}
+
 export function isRuntimeCall(activity: Activity): boolean {
   return (
     activity === 'launch' || activity === 'transfer' || activity === 'synchronize' || activity === 'runtime'

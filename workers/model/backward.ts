@@ -1,11 +1,11 @@
 // PyTorch runs a GPU's backward pass on a thread of its own, while the thread that asked for it waits.
 import { bisector, group } from 'd3';
-import { lowerBound, upperBound } from '../bytes/arrays.ts';
+import { lowerBound } from '../bytes/arrays.ts';
 import { cached } from '../cached.ts';
 import { perTrace } from '../scan/remembered.ts';
 import type { LaneIndex, RangeIndex, TimeSpan, Trace } from '../trace/types.ts';
 import { isRuntimeCall, meaningsOf } from './activities.ts';
-import { stackAt, type Thread, threadsOf } from './threads.ts';
+import { nextEdgeNs, stackAt, type Thread, threadsOf } from './threads.ts';
 
 const AUTOGRAD_THREAD = /pt_autograd/;
 const AUTOGRAD_NODE = /^(torch::)?autograd::|^\w+Backward\d*(,|$)/;
@@ -53,18 +53,6 @@ function sortOf(trace: Trace, thread: Thread): 'autograd' | 'bare' | 'other' {
     return sample.some((label) => meaningsOf(labels)(label).activity === 'launch') ? 'bare' : 'other';
   const nodes = named.filter((label) => AUTOGRAD_NODE.test(labels.nameOf(label)));
   return nodes.length * 2 > named.length ? 'autograd' : 'other';
-}
-
-/** The first start or end of a range on some lanes after a time. */
-function nextEdgeNs({ ranges, lanes: { firstRange } }: Trace, lanes: readonly LaneIndex[], timeNs: number) {
-  let edgeNs = Infinity;
-  for (const lane of lanes) {
-    const next = upperBound(ranges.startNs, timeNs, firstRange[lane], firstRange[lane + 1]);
-    const endNs = next > firstRange[lane] ? ranges.startNs[next - 1] + ranges.durNs[next - 1] : -Infinity;
-    if (endNs > timeNs) edgeNs = Math.min(edgeNs, endNs);
-    else if (next < firstRange[lane + 1]) edgeNs = Math.min(edgeNs, ranges.startNs[next]);
-  }
-  return edgeNs;
 }
 
 /** From the first to the last of the ranges on some lanes that start within a span. */

@@ -37,6 +37,17 @@ export class CallOrder {
     return range;
   }
 
+  /** Passes over all that is still to come and is over by a time. */
+  skipTo(timeNs: number): void {
+    const { startNs, durNs, nextRange, laneEnd } = this;
+    while (this.size > 0 && startNs[nextRange[0]] + durNs[nextRange[0]] <= timeNs) {
+      let range = nextRange[0] + 1;
+      while (range < laneEnd[0] && startNs[range] + durNs[range] <= timeNs) range++;
+      if (range < laneEnd[0]) this.sink(0, range, laneEnd[0]);
+      else if (--this.size > 0) this.sink(0, nextRange[this.size], laneEnd[this.size]);
+    }
+  }
+
   /** Of two with the same times, the one drawn higher is the caller. */
   private isBefore(a: RangeIndex, b: RangeIndex): boolean {
     const { startNs, durNs } = this;

@@ -45,8 +45,8 @@ export abstract class StackWalk {
     this.meaningOf = meaningsOf(trace.labels);
   }
 
-  /** The frame has just become the innermost. */
-  protected abstract onEnter(frame: StackFrame, caller: StackFrame): void;
+  /** The frame has just become the innermost. Returns whether its callees matter: most ranges lie in short ones. */
+  protected abstract onEnter(frame: StackFrame): boolean;
 
   /** A stretch of time in which nothing starts or ends, with the innermost frame. */
   protected abstract onStretch(fromNs: number, toNs: number, frame: StackFrame): void;
@@ -70,7 +70,7 @@ export abstract class StackWalk {
       if (durNs[range] === 0 || endNs <= this.atNs) continue;
       this.advance(startNs[range]);
       while (this.frames[this.depth].endNs < endNs) this.depth--;
-      this.enter(range, startNs[range], endNs);
+      if (!this.enter(range)) order.skipTo(endNs);
     }
     return true;
   }
@@ -85,15 +85,16 @@ export abstract class StackWalk {
     }
   }
 
-  private enter(range: RangeIndex, startNs: number, endNs: number): void {
+  private enter(range: RangeIndex): boolean {
+    const { startNs, durNs, label } = this.trace.ranges;
     const caller = this.frames[this.depth++];
     const frame = (this.frames[this.depth] ??= new StackFrame());
-    const { activity, topic } = this.meaningOf(this.trace.ranges.label[range]);
+    const { activity, topic } = this.meaningOf(label[range]);
     caller.hasCallees = true;
     frame.hasCallees = false;
     frame.range = range;
-    frame.startNs = startNs;
-    frame.endNs = endNs;
+    frame.startNs = startNs[range];
+    frame.endNs = startNs[range] + durNs[range];
     // A data loader is one cause, however many of the user's functions it calls.
     const isInLoader = caller.topic === 'input';
     frame.topic = isInLoader ? 'input' : (topic ?? caller.topic);
@@ -107,14 +108,16 @@ export abstract class StackWalk {
       frame.anchor = isAnchor ? range : caller.anchor;
       frame.detail = isAnchor ? NO_RANGE : range;
     }
-    this.onEnter(frame, caller);
+    return this.onEnter(frame);
   }
 }
 
 class Probe extends StackWalk {
   found: StackFrame[] = [];
 
-  protected onEnter(): void {}
+  protected onEnter(): boolean {
+    return true;
+  }
 
   protected onStretch(): void {
     this.found = this.frames.slice(1, this.depth + 1);

@@ -1,4 +1,5 @@
 // A thread is one call stack, however many tracks draw it.
+import { upperBound } from '../bytes/arrays.ts';
 import { cached } from '../cached.ts';
 import { firstReaching } from '../scan/lane-window.ts';
 import { trackOf } from '../scan/locate.ts';
@@ -87,4 +88,20 @@ export function stackAt(trace: Trace, thread: Thread, timeNs: number): RangeInde
     if (range < lanes.firstRange[lane + 1] && ranges.startNs[range] <= timeNs) open.push(range);
   }
   return open.toSorted((a, b) => ranges.durNs[a] - ranges.durNs[b] || b - a);
+}
+
+/** The first start or end of a range on some lanes after a time. */
+export function nextEdgeNs(
+  { ranges, lanes: { firstRange } }: Trace,
+  lanes: readonly LaneIndex[],
+  timeNs: number,
+) {
+  let edgeNs = Infinity;
+  for (const lane of lanes) {
+    const next = upperBound(ranges.startNs, timeNs, firstRange[lane], firstRange[lane + 1]);
+    const endNs = next > firstRange[lane] ? ranges.startNs[next - 1] + ranges.durNs[next - 1] : -Infinity;
+    if (endNs > timeNs) edgeNs = Math.min(edgeNs, endNs);
+    else if (next < firstRange[lane + 1]) edgeNs = Math.min(edgeNs, ranges.startNs[next]);
+  }
+  return edgeNs;
 }

@@ -19,10 +19,7 @@ export interface Wording {
 export function nameIn(name: ShownName | undefined): string {
   if (!name) return NO_RANGE_NAME;
   // PyTorch's counters in NVTX names say nothing once they are grouped.
-  const title =
-    titleOf(name)
-      .replaceAll(/, (seq|op_id) = …/g, '')
-      .trim() || 'a range with no name';
+  const title = titleOf(name).replaceAll(/, (seq|op_id) = …| $/g, '') || 'a range with no name';
   return title.length > MAX_NAME_CHARACTERS ? `${title.slice(0, MAX_NAME_CHARACTERS - 1)}…` : title;
 }
 

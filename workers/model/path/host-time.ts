@@ -2,7 +2,7 @@
 import { lowerBound } from '../../bytes/arrays.ts';
 import { targetsOf } from '../../scan/flow-ends.ts';
 import { NO_RANGE, type Trace } from '../../trace/types.ts';
-import { isAnnotation } from '../activities.ts';
+import { isPythonFrame } from '../activities.ts';
 import { type StackFrame, StackWalk } from '../stack-walk.ts';
 import type { Thread } from '../threads.ts';
 import type { CauseType } from './causes.ts';
@@ -13,7 +13,7 @@ import type { CriticalPath } from './walk.ts';
 const MAX_LAUNCH_NS = 1_000_000;
 /** Within a burst, longer stretches and functions that launch nothing are other work. */
 const MAX_INTERPRETER_NS = 250_000;
-/** Likewise for annotations, and for the runtime's calls. */
+/** Likewise for the runtime's calls. So all of a shorter operator that launches is launching. */
 const MAX_CALL_NS = 100_000;
 
 /** What the ranges that are open say of a time. */
@@ -47,19 +47,26 @@ export class HostTime extends StackWalk {
     this.hasGpu = gpu.range.length > 0;
   }
 
-  protected onEnter({ range, activity, anchor, startNs, endNs }: StackFrame): void {
-    const { purposes, depth, launchNs } = this;
+  protected onEnter({ range, activity, anchor, startNs, endNs }: StackFrame): boolean {
+    const { purposes, depth, launchNs, legs } = this;
+    // What is off the path needs no closer look.
+    while (this.leg < legs.endNs.length && legs.endNs[this.leg] <= startNs) this.leg++;
+    if (!(legs.startNs[this.leg] < endNs)) return false;
     purposes[depth] = purposes[depth - 1];
-    if (launchNs.length === 0 || (activity !== 'operator' && anchor !== range)) return;
+    if (launchNs.length === 0 || (activity !== 'operator' && anchor !== range)) return true;
     this.passLaunches(startNs);
-    const launches = launchNs[this.launch] < endNs || launchNs[this.launch - 1] >= startNs;
+    const launches =
+      launchNs[this.launch] < endNs || (this.launch > 0 && launchNs[this.launch - 1] >= startNs);
     if (activity === 'operator') {
       if (launches) purposes[depth] = LAUNCHING;
-    } else if (!launches) {
-      const style = this.trace.labels.styleOf(this.trace.ranges.label[range]);
-      if (endNs - startNs >= (isAnnotation(style) ? MAX_CALL_NS : MAX_INTERPRETER_NS))
-        purposes[depth] = NOT_LAUNCHING;
+      return endNs - startNs > MAX_CALL_NS || (!launches && purposes[depth] !== LAUNCHING);
     }
+    // A short Python function may be part of the glue between launches. A range that the user made is not.
+    const isGlue =
+      purposes[depth] === LAUNCHING ||
+      isPythonFrame(this.trace.labels.styleOf(this.trace.ranges.label[range]));
+    if (!launches && (!isGlue || endNs - startNs >= MAX_INTERPRETER_NS)) purposes[depth] = NOT_LAUNCHING;
+    return true;
   }
 
   protected onStretch(fromNs: number, toNs: number, frame: StackFrame): void {

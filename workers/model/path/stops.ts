@@ -71,8 +71,12 @@ export class StopFinder extends StackWalk {
     this.minStretchNs = Math.max(MIN_STRETCH_NS, (span.endNs - span.startNs) * MIN_STRETCH_SHARE);
   }
 
-  protected onEnter({ range, activity, detail, startNs, endNs }: StackFrame): void {
-    if (detail !== range || !isRuntimeCall(activity)) return;
+  protected onEnter(frame: StackFrame): boolean {
+    if (frame.detail === frame.range && isRuntimeCall(frame.activity)) this.noteCall(frame);
+    return frame.endNs - frame.startNs >= MIN_STRETCH_NS || !isHostWork(frame.activity);
+  }
+
+  private noteCall({ range, activity, startNs, endNs }: StackFrame): void {
     const last = this.stops.at(-1);
     const { label } = this.trace.ranges;
     const isNextPoll =

@@ -1,5 +1,6 @@
 // Which other thread a thread waited for. Profilers seldom record it, so it is told by whose work ended just before.
-import type { TimeSpan } from '../../trace/types.ts';
+import type { TimeSpan, Trace } from '../../trace/types.ts';
+import { nextEdgeNs, type Thread } from '../threads.ts';
 import type { BusyRuns } from './stops.ts';
 
 /** A thread wakes within this share of its wait, as far as that lies between the two times. */
@@ -14,6 +15,13 @@ export function workWithin(busy: BusyRuns, { startNs, endNs }: TimeSpan): TimeSp
     startNs: busy.endNs[first] > startNs ? startNs : busy.startNs[first + 1],
     endNs: Math.min(busy.endNs[last], endNs),
   };
+}
+
+/** Nothing starts or ends on a thread for a while after a stop. It is far cheaper to tell than `endsStop`. */
+export function mayRestAfter(trace: Trace, { lanes }: Thread, { startNs, endNs }: TimeSpan): boolean {
+  return (
+    nextEdgeNs(trace, lanes, endNs + MIN_WAKE_NS) >= endNs + Math.max((endNs - startNs) / 4, 2 * MIN_WAKE_NS)
+  );
 }
 
 /**

@@ -10,7 +10,7 @@ import { type GpuOrder, NO_ROW } from './gpu-order.ts';
 import { awaitedBy, isBlockingCall, predecessorOf } from './gpu-waits.ts';
 import type { Stop } from './stops.ts';
 import { MAX_PARTNERS, stopsOf, type ThreadStops } from './thread-stops.ts';
-import { endsStop, workWithin } from './wakers.ts';
+import { endsStop, mayRestAfter, workWithin } from './wakers.ts';
 
 /** Operations with no call follow each other this closely if they were queued. */
 const MAX_UNASKED_GAP_NS = 50_000;
@@ -203,6 +203,7 @@ class Walk {
     let best: (TimeSpan & { thread: Thread }) | undefined;
     for (const other of job.threads.slice(0, MAX_PARTNERS)) {
       if (other === thread || waiting.some((one) => one.thread === other)) continue;
+      if (!isOutside && stop.type !== 'wait' && !mayRestAfter(this.trace, other, span)) continue;
       const { busy } = yield* this.stopsOf(other);
       const work = (isOutside || endsStop(busy, span, stop.type === 'wait')) && workWithin(busy, span);
       if (work && work.endNs > (best?.endNs ?? -Infinity)) best = { ...work, thread: other };

@@ -98,5 +98,8 @@ export function* timeSteps(trace: Trace, job: Job, found: StepRanges): Work<Step
 export function meanPeriodOf(steps: Steps, first: number, end: number): number {
   const { startNs, doneNs } = steps;
   const untilNs = end === startNs.length ? Math.max(doneNs[end], lastEndOf(steps)) : doneNs[end];
-  return (untilNs - doneNs[first]) / (end - first);
+  if (first > 0 || end === 1) return (untilNs - doneNs[first]) / (end - first);
+  // A GPU that runs behind the host falls behind once, in the first step. That is no part of a step's time.
+  const excessNs = periodOf(steps, 0) - median(periodsOf(steps, 1, end))!;
+  return (untilNs - doneNs[0] - Math.max(Math.min(doneNs[1] - startNs[1], excessNs), 0)) / end;
 }

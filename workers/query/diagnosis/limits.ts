@@ -1,5 +1,6 @@
 // Where the capture holds too little to say more.
 import { sum } from 'd3';
+import { isPythonFrame } from '../../model/activities.ts';
 import type { Course } from '../../model/course.ts';
 import type { Cause, CauseType } from '../../model/path/causes.ts';
 import { lacksEvents } from '../../trace/notices.ts';
@@ -42,8 +43,7 @@ export function limitsOf(
       ({ type, longest }) => (type === 'host' || type === 'unrecorded') && longest.range === NO_RANGE,
     ),
     'no-peers': jobCount === 1 && job.devices.length <= 1 && hasMuch('collective', 'messaging'),
-    'python-stacks':
-      hasMuch('launch') && labels.styles.some(({ category }) => category === 'python_function'),
+    'python-stacks': hasMuch('launch') && labels.styles.some(isPythonFrame),
     'few-steps': steps !== undefined && steps.steadyEnd - steps.firstSteady < MIN_STEPS,
     'few-operations': hasGpu && !steps && gpu.range.length < MIN_OPERATIONS,
   };

@@ -29,7 +29,8 @@ export function* subjectOf(trace: Trace, scope: Scope): Work<Subject | undefined
     late !== undefined &&
     (devices.some(({ device }) => device === late.track) ||
       track === enclosingTrack(trace, late.track, 'process'));
-  const runs = yield* runsOf(trace);
+  const mayHaveRuns = trace.tracks.some(({ role, worldSize }) => role === 'file' || worldSize !== undefined);
+  const runs = mayHaveRuns ? yield* runsOf(trace) : [];
   const loaded = runs.map((run) => run.loaded).find((one) => one && one.count < one.worldSize);
   const isOneOfRuns = jobs.some(({ file }) => file !== jobs[0].file) && runs.length > 1;
   const job =

@@ -61,7 +61,9 @@ class Pastimes extends StackWalk {
   readonly byGroup = new Map<GroupId | undefined, Pastime>();
   private readonly groups = nameGroupsOf(this.trace, true);
 
-  protected onEnter(): void {}
+  protected onEnter(): boolean {
+    return true;
+  }
 
   protected onStretch(fromNs: number, toNs: number, { activity, topic, anchor, detail }: StackFrame): void {
     const isCall = isRuntimeCall(activity) || activity === 'messaging' || activity === 'wait';
