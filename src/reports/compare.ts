@@ -8,12 +8,19 @@ export function basisOf({ step, before, after, doubt }: Comparison): string {
   return `Per step, over ${before.steps.length} and ${plural(after.steps.length, 'step')} of ${step}`;
 }
 
+/** Less than half a step is only a matter of where the steps are cut. */
+function hasMuchOutside({ outsideNs, durNs }: Comparison['before']): boolean {
+  return outsideNs * 2 > durNs;
+}
+
 /** The rows that sum a comparison up: what, before, after and the change. */
 export function headlinesOf({ step, before, after }: Comparison): string[][] {
   const figures = [
     [step === undefined ? 'Duration' : 'Step time', before.durNs, after.durNs],
     ['Kernel time', before.kernelNs, after.kernelNs],
-    ['Outside the steps', before.outsideNs, after.outsideNs],
+    ...([before, after].some(hasMuchOutside)
+      ? ([['Outside the steps', before.outsideNs, after.outsideNs]] as const)
+      : []),
   ] as const;
   return figures
     .filter(([, was, is], i) => i === 0 || was + is > 0)

@@ -31,15 +31,27 @@ test('gpu --json prints nanoseconds', async () => {
   });
 });
 
-test('summary gives each finding with its evidence', async () => {
+test('summary gives a verdict, and each finding with its evidence and advice', async () => {
   expect((await run(['summary', starved])).stdout).toMatch(
-    /40 µs +GPU 0 is idle 40% .* load batch\.\n +Idle for 40 µs of 100 µs .* See 50 µs\./,
+    /^Mostly compute-bound.*30 µs +load batch takes 27% .*\n +30 µs of 110 µs.* See 45 µs\.\n +Make it faster/s,
   );
-  expect((await json('summary', starved)).findings[1]).toMatchObject({
+  const { bound, criticalPath, findings } = await json('summary', starved);
+  expect(bound).toBe('compute');
+  expect(criticalPath).toEqual({
+    totalNs: 110_000,
+    computeNs: 46_000,
+    communicationNs: 0,
+    copyNs: 4000,
+    launchNs: 20_000,
+    hostNs: 40_000,
+    otherNs: 0,
+  });
+  expect(findings[1]).toMatchObject({
     type: 'idle',
-    costNs: 40_000,
-    ofNs: 100_000,
-    atNs: 50_000,
+    costNs: 30_000,
+    ofNs: 110_000,
+    savingNs: 30_000,
+    atNs: 45_000,
   });
 });
 

@@ -80,7 +80,13 @@ test('kernels, copies and launch latency', async () => {
   expect(device.copies).toMatchObject([{ name: 'Memcpy HtoD', bytes: 8000, bytesPerSecond: 2e9 }]);
   // The four launches wait 8, 31, 3 and 5 µs.
   expect(device.launchLatency).toMatchObject({ medianNs: 5000, maxNs: 31_000 });
-  expect(device.idleCauses).toMatchObject([{ name: 'load batch', count: 1, totalNs: 40_000 }]);
+  expect(device.idleCauses).toMatchObject([
+    { name: 'load batch', count: 1, totalNs: 25_000 },
+    { name: 'decode', totalNs: 10_000 },
+    { name: 'step', totalNs: 1000 },
+    { name: 'cudaLaunchKernel', totalNs: 1000 },
+  ]);
+  expect(device.queuedNs).toBe(3000);
 });
 
 test("a graph's later kernels add nothing to the launch latency", async () => {

@@ -41,7 +41,7 @@ test('NVTX ranges nest by thread and domain, with names, colours and marks', asy
     ],
   });
   expect(byName(trace)).toMatchObject({
-    outer: { path: 'Process 10 > Trainer > NVTX', startNs: 10, selfNs: 30, colour: 0 },
+    outer: { path: 'Process 10 > Trainer > NVTX', startNs: 10, selfNs: 15, colour: 0 },
     inner: { parent: 'outer', colour: 0xff },
     across: { parent: null, depth: 1, args: { 'range id': '4', 'end thread': '11' } },
     registered: { path: 'Process 10 > Trainer > NCCL', parent: null },

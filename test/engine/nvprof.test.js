@@ -133,7 +133,7 @@ test('markers pair by id, across threads and in any order, and take their attrib
   expect(outer).toMatchObject({
     kind: 'nvtx',
     durNs: 10,
-    selfNs: 8,
+    selfNs: 6,
     colour: 0x102030,
     category: 'Category 3',
     args: { payload: '18446744073709551615' },

@@ -27,9 +27,10 @@ test('push and pop', async () => {
     record('pop', 30, { tid: 2 }),
   ]);
   expect(byName(trace)).toMatchObject({
-    outer: { kind: 'nvtx', durNs: 10, selfNs: 8 },
+    // The innermost range around `inner` on its thread is in the other domain.
+    outer: { kind: 'nvtx', durNs: 10, selfNs: 10 },
     inner: { durNs: 2, parent: 'outer' },
-    crossing: { durNs: 19, parent: null },
+    crossing: { durNs: 19, selfNs: 17, parent: null },
     'other thread': { durNs: 28 },
   });
   expect(trace.notices).toEqual([]);

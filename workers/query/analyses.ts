@@ -5,7 +5,7 @@ import type { TimeSpan, TrackId } from '../trace/types.ts';
 import { compare, type CompareOptions } from './compare/index.ts';
 import { sidesOf } from './compare/sides.ts';
 import { diagnosisOf } from './diagnosis/index.ts';
-import { pathLineIn } from './diagnosis/path-line.ts';
+import { criticalPathIn, pathLineIn } from './diagnosis/path-line.ts';
 import { type FlameRequest, flameGraphOf } from './flame/graph.ts';
 import { relativesOf } from './flame/relatives.ts';
 import { deviceReportOf } from './gpu/index.ts';
@@ -28,11 +28,12 @@ const CSV_PART_LINES = 10_000;
 export function analysesOn(current: () => Viewed, paints: Paints) {
   const trace = () => current().trace;
   return {
-    /** The first question is nearly always about the whole capture's totals, so an idle moment is spent on them. */
+    /** The first question is nearly always about the whole capture's totals or its critical path, so an idle moment is spent on them. */
     async prepare(): Promise<void> {
       const { labels, ranges } = trace();
       if (labels.size > MAX_PREPARED.labels || ranges.label.length > MAX_PREPARED.ranges) return;
       await inSlices(totalsByName(trace(), { groupsCounters: true }));
+      await inSlices(criticalPathIn(trace(), {}));
     },
     diagnosis: paced((scope: Scope) => diagnosisOf(trace(), scope)),
     pathLine: (scope: Scope, view: TimeSpan, widthPx: number) =>

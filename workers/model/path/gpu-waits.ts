@@ -92,6 +92,10 @@ export function awaitedBy(trace: Trace, gpu: GpuOrder, stop: Stop, untilNs: numb
   if (untilNs - endNs[row] > Math.min(wakeNsOf(waitNs), waitNs / 4)) return NO_ROW;
   if (stop.type === 'call') return row;
   // Nothing says that the thread waited for the GPU, so the GPU must have run dry just then.
-  const nextStartNs = startNs[upperBound(startNs, startNs[row])] ?? Infinity;
-  return nextStartNs >= untilNs ? row : NO_ROW;
+  const next = upperBound(startNs, startNs[row]);
+  if (next === startNs.length) return row;
+  const call = gpu.launch[next];
+  const isDry =
+    call === NO_RANGE ? startNs[next] - endNs[row] > EVENT_DELAY_NS : trace.ranges.startNs[call] >= untilNs;
+  return isDry && startNs[next] >= untilNs ? row : NO_ROW;
 }

@@ -91,7 +91,10 @@ function cycleOf(
   const shareOf = (one: Found) => lengthOf(one) / (one.endNs - one.startNs);
   const tiles = (one: Found) => shareOf(one) >= TILING_SHARE;
   const [name, ...aliases] = [
-    ...new Set([...(tiles(main) ? [main] : []), ...members.toSorted((a, b) => lengthOf(b) - lengthOf(a))]),
+    ...new Set([
+      ...(tiles(main) ? [main] : []),
+      ...members.toSorted((a, b) => Number(b.isUsers) - Number(a.isUsers) || lengthOf(b) - lengthOf(a)),
+    ]),
   ].map((one) => one.name);
   const first = least(members, (one) => one.startNs)!;
   const last = greatest(members, (one) => one.endNs)!;

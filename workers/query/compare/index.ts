@@ -1,9 +1,10 @@
 // What changed between two runs. docs/compare.md defines each figure.
+import { meaningsOf } from '../../model/activities.ts';
 import type { GroupId, ShownName } from '../../model/names/groups.ts';
 import { largest } from '../../scan/order.ts';
 import { inSteps, type Work } from '../../scan/pacing.ts';
 import { lacksEvents } from '../../trace/notices.ts';
-import type { RangeIndex } from '../../trace/types.ts';
+import type { RangeIndex, Trace } from '../../trace/types.ts';
 import { frameSuggestions } from '../frames.ts';
 import { type Doubt, doubtOfCounts, doubtOfSteps, percentChange } from './doubt.ts';
 import { type Run, type Side, steppedRunOf, wholeRunOf } from './run.ts';
@@ -51,6 +52,11 @@ export interface Comparison {
   readonly nameCounts: { readonly all: number; readonly new: number; readonly gone: number };
   /** The largest change first, up or down. */
   readonly names: readonly NameChange[];
+}
+
+function isSessionRange({ labels, ranges }: Trace, range: RangeIndex): boolean {
+  const label = ranges.label[range];
+  return labels.styleOf(label).kind === 'cpu' && meaningsOf(labels)(label).activity === 'profiler';
 }
 
 function figureOf({ totals, steps }: Run, group: GroupId, figure: 'count' | 'totalNs' | 'selfNs'): number {
@@ -102,7 +108,11 @@ export function* compare(
   const { was, is, nameCounts } = yield* pairedNames(before, after);
   const deltaOf = (pair: number, figure: typeof sortedBy) =>
     figureOf(after, is[pair], figure) - figureOf(before, was[pair], figure);
-  const isListed = (pair: number) => only === 'all' || (only === 'new' ? was : is)[pair] === ABSENT;
+  // PyTorch draws its whole session as a range, which would only repeat the change in step time.
+  const isSession = (pair: number) =>
+    was[pair] !== ABSENT && isSessionRange(beforeSide.trace, before.totals.of(was[pair]).slowest);
+  const isListed = (pair: number) =>
+    only === 'all' ? !isSession(pair) : (only === 'new' ? was : is)[pair] === ABSENT;
   const sizeOf = (pair: number) => (isListed(pair) ? Math.abs(deltaOf(pair, sortedBy)) : NaN);
   const names = (yield* largest(nameCounts.all, sizeOf, most)).map((pair) => ({
     ...(was[pair] === ABSENT ? after.totals.groups.shown(is[pair]) : before.totals.groups.shown(was[pair])),

@@ -23,6 +23,11 @@ function laneOfLeg(trace: Trace, { type, owner, job, gpu }: CriticalPath, leg: n
   return laneOf(trace, type[leg] === BLOCKED ? owner[leg] : gpu.range[owner[leg]]);
 }
 
+export function* criticalPathIn(trace: Trace, scope: Scope): Work<CriticalPath | undefined> {
+  const subject = yield* subjectOf(trace, scope);
+  return subject && (yield* criticalPathOf(trace, yield* courseOf(trace, subject.job)));
+}
+
 /** In time order, each starting where the one before ends. */
 export function* pathLineIn(
   trace: Trace,
@@ -30,9 +35,8 @@ export function* pathLineIn(
   view: TimeSpan,
   widthPx: number,
 ): Work<PathSegment[]> {
-  const subject = yield* subjectOf(trace, scope);
-  if (!subject) return [];
-  const path = yield* criticalPathOf(trace, yield* courseOf(trace, subject.job));
+  const path = yield* criticalPathIn(trace, scope);
+  if (!path) return [];
   const { edgeNs } = path;
   const bucketNs = ((view.endNs - view.startNs) / widthPx) * BUCKET_PX;
   const firstLeg = Math.max(upperBound(edgeNs, view.startNs) - 1, 0);
