@@ -1,11 +1,11 @@
 import type { Comparison, NameChange } from '../../workers/query/compare/index.ts';
 import { formatChange, formatDuration, formatPercent, plural } from '../format.ts';
 
-export function basisOf({ step, before, after, doubt }: Comparison): string {
+export function basisOf({ step, isCycle, before, after, doubt }: Comparison): string {
   if (doubt)
     return `Whole runs, since ${doubt.name} may not be a step: it repeats ${doubt.counts.join(' and ')} times`;
   if (step === undefined) return 'Whole runs';
-  return `Per step, over ${before.steps.length} and ${plural(after.steps.length, 'step')} of ${step}`;
+  return `Per step, over ${before.steps.length} and ${plural(after.steps.length, 'step')} ${isCycle ? 'that each have one' : 'of'} ${step}`;
 }
 
 /** Less than half a step is only a matter of where the steps are cut. */

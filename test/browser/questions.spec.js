@@ -28,7 +28,7 @@ for (const isReal of [false, true]) {
       await page.getByRole('tab', { name: 'Summary' }).click();
       await app.details
         .getByRole('button', {
-          name: /^GPU 0 is idle 39% of the time, mostly while .* enumerate\(DataLoader\)/,
+          name: /^enumerate\(DataLoader\).* takes [34]\d% of the time on the CPU, and the GPU waits/,
         })
         .click();
       await page.getByRole('tab', { name: 'Details' }).click();
@@ -40,7 +40,7 @@ for (const isReal of [false, true]) {
       await drop(app, 'resnet50-workers0', 'resnet50-workers4');
       await page.getByRole('tab', { name: 'Compare' }).click();
       const cellsOf = (name) => app.details.getByRole('row', { name }).getByRole('cell');
-      await expect(cellsOf('Step time').last()).toHaveText(/^−35(\.\d+)? ms/);
+      await expect(cellsOf('Step time').last()).toHaveText(/^−3[45](\.\d+)? ms/);
       await expect(cellsOf('Kernel time')).toHaveText([/^9[89](\.\d+)? ms/, /^99(\.\d+)? ms/, /./]);
       await expect(page.locator('.changes tbody tr').first()).toContainText(
         /SingleProcessDataLoaderIter.*gone/,

@@ -23,7 +23,7 @@ const BY_CAUSE: Record<CauseType, string> = {
   transfer: 'Keep the data on the GPU, or copy asynchronously from pinned memory.',
   launch: 'Launch less often: CUDA graphs, torch.compile or other fusion, larger batches.',
   host: 'Make it faster, or run it while the GPU works.',
-  synchronize: 'Record the GPU too, to see what it runs meanwhile.',
+  synchronize: "Record all of the GPU's work, to see what it runs meanwhile.",
   wait: 'Find what it waits for: it may be a disk, the network, a timer or another process.',
   lock: 'Hold the lock for less time, or split what it guards.',
   profiler: 'Record less, such as no stacks or shapes. A run without the profiler does not pay this.',

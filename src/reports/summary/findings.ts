@@ -75,7 +75,7 @@ function aboutCause(finding: Finding & CauseEvidence, { device, waitCount }: Dia
     }
     case 'synchronize':
       return [
-        `The CPU waits ${share} in ${name}, for GPU work that the capture does not show`,
+        `The CPU waits ${share} in ${name}, and no GPU work in the capture explains it`,
         `on ${thread}, in ${casesOf(finding, 'call')}.${within}`,
       ];
     case 'wait':

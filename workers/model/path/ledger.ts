@@ -42,7 +42,9 @@ export class Ledger {
     const anchor = frame.anchor === NO_RANGE ? this.anchorOfCaller(thread, fromNs) : frame.anchor;
     // A launch that counts as other work is one that loads its kernel first.
     const topic = frame.topic ?? (frame.activity === 'launch' ? 'initialization' : undefined);
-    if (type === 'launch') return this.addIdle(type, anchor, thread, fromNs, toNs);
+    // Where no range is open, the thread may well be waiting for the GPU.
+    const isUnknown = type === 'host' && anchor === NO_RANGE && detail === NO_RANGE;
+    if (type === 'launch' || isUnknown) return this.addIdle(type, anchor, thread, fromNs, toNs);
     // Work goes by the user's name for it. A wait or a transfer goes by its call.
     const isByAnchor = type === 'host' && anchor !== NO_RANGE;
     const named = type === 'profiler' ? NO_RANGE : isByAnchor ? anchor : detail;

@@ -67,8 +67,12 @@ function* markedFrames(trace: Trace, job: Job): Work<StepRanges | undefined> {
   );
 }
 
+function periodsOf(startNs: Float64Array, found: Uint32Array): number[] {
+  return Array.from(found.subarray(1), (range, i) => startNs[range] - startNs[found[i]]);
+}
+
 function isRegular({ ranges: { startNs } }: Trace, found: Uint32Array): boolean {
-  const periods = Array.from(found.subarray(1), (range, i) => startNs[range] - startNs[found[i]]);
+  const periods = periodsOf(startNs, found);
   const medianNs = median(periods)!;
   const regular = periods.filter((ns) => ns <= medianNs * REGULAR_FACTOR && ns * REGULAR_FACTOR >= medianNs);
   return regular.length >= periods.length * REGULAR_SHARE;
@@ -88,7 +92,9 @@ function cycleOf(
   const follows = (a: Found, b: Found) =>
     a.ranges.every((range, i) => i === 0 || startNs[b.ranges[i - 1]] <= startNs[range]);
   const members = alike.filter((one) => follows(one, main) && follows(main, one));
-  const shareOf = (one: Found) => lengthOf(one) / (one.endNs - one.startNs);
+  // Medians, since a first step may take longer than all the others together.
+  const shareOf = ({ ranges }: Found) =>
+    median(ranges, (range) => durNs[range])! / median(periodsOf(startNs, ranges))!;
   const tiles = (one: Found) => shareOf(one) >= TILING_SHARE;
   const [name, ...aliases] = [
     ...new Set([
@@ -100,12 +106,13 @@ function cycleOf(
   const last = greatest(members, (one) => one.endNs)!;
   const isUsersLoop =
     members.some(({ isUsers }) => isUsers) && !members.some((one) => PART_OF_MODEL.test(one.name));
+  const isTraining = main.isHinted && /step|DataLoader/i.test(main.name);
+  // An event loop repeats its chores too, but they take little of its time.
+  const isMainWork = hasGpu || members.some((one) => shareOf(one) >= LOOP_SHARE);
   return {
     name,
     aliases,
-    // An event loop repeats its chores too, but they take little of its time.
-    isCertain:
-      main.isHinted || (isUsersLoop && (hasGpu || members.some((one) => shareOf(one) >= LOOP_SHARE))),
+    isCertain: isTraining || ((main.isHinted || isUsersLoop) && isMainWork),
     isWhole: tiles(main) && (first === last || main.isHinted),
     opening: first.ranges,
     closing: last.ranges,

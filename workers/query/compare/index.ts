@@ -39,6 +39,8 @@ export interface NameChange extends ShownName {
 export interface Comparison {
   /** Absent when whole runs are compared. */
   readonly step?: string;
+  /** `step` is only a part of each step, which it marks. */
+  readonly isCycle?: boolean;
   /** What could serve as the step. */
   readonly stepNames: readonly string[];
   readonly before: Omit<Run, 'totals'>;
@@ -133,6 +135,7 @@ export function* compare(
   const repeated = repeatedBefore.filter((name) => repeatedAfter.includes(name));
   return {
     step: steps?.name,
+    isCycle: steps?.isCycle,
     stepNames: [...new Set([...(found ? [found.name] : []), ...repeated])],
     before: withoutTotals(before),
     after: withoutTotals(after),

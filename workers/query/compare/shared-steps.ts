@@ -18,6 +18,8 @@ export interface SharedSteps {
   readonly name: string;
   /** Otherwise they repeat a different number of times in each run, and may be only parts of a step. */
   readonly isCertain: boolean;
+  /** The name is only a part of each step, which it marks. */
+  readonly isCycle: boolean;
   readonly before: readonly ChosenSteps[];
   readonly after: readonly ChosenSteps[];
 }
@@ -82,6 +84,7 @@ export function* sharedSteps(before: Side, after: Side, wanted?: string): Work<S
         wanted !== undefined ||
         counts[0] === counts[1] ||
         (name === common && found.every((steps) => steps!.isCertain)),
+      isCycle: !was[0].steps.isWhole,
       before: choose(was, before.scope.within, warmUp),
       after: choose(is, after.scope.within, warmUp),
     };
