@@ -4,9 +4,10 @@ import { newSecret, SECRET_HEADER } from '../share/api.ts';
 import { admission } from './admission.ts';
 import { bytesResponse } from './bytes-response.ts';
 import { ownPageOnly } from './guards.ts';
-import { expiryMsOf, isDeleteSecretOf, isLive, RESERVATIONS, shareId, shareKey, SHARES } from './layout.ts';
+import { expiryMsOf, isDeleteSecretOf, isLive, RESERVATIONS, shareId, shareKey } from './layout.ts';
 import { type Limits, MIB } from './limits.ts';
 import { HttpRefusal, type NodeEnv } from './refusals.ts';
+import { addToIndex, idsWithSecret } from './secret-index.ts';
 import type { Store } from './stores/store.ts';
 import { tokenCheck } from './token-check.ts';
 import { uploadIn } from './upload.ts';
@@ -70,7 +71,10 @@ export function shareApi({ store, limits, token, isLocalOnly }: Sharing): Hono<N
     const { size, bytes } = uploadIn(c.env.incoming, maxBytes);
     const deleteSecret = checkedSecret(c.req.header(SECRET_HEADER) ?? newSecret());
     const id = shareId(Date.now() + expiryDays * DAY_MS, deleteSecret);
-    await admit(id, size, () => store.put(shareKey(id), size, bytes));
+    await admit(id, size, async () => {
+      await addToIndex(store, id);
+      await store.put(shareKey(id), size, bytes);
+    });
     return c.json({ id, deleteSecret, expiresAt: new Date(expiryMsOf(id)).toISOString() }, 201, NO_STORE);
   });
 
@@ -88,10 +92,10 @@ export function shareApi({ store, limits, token, isLocalOnly }: Sharing): Hono<N
 
   // For a sender who never heard the answer to an upload, and so has no id.
   api.delete('/shares', async (c) => {
-    const secret = checkedSecret(bearerOf(c));
-    const shares = (await store.list(SHARES)).filter(({ name }) => isDeleteSecretOf(name, secret));
-    if (shares.length === 0) throw noSuchShare();
-    for (const { name } of shares) await store.remove(shareKey(name));
+    const keys = (await idsWithSecret(store, checkedSecret(bearerOf(c)))).map(shareKey);
+    const sizes = await Promise.all(keys.map((key) => store.sizeOf(key)));
+    if (sizes.every((size) => size === undefined)) throw noSuchShare();
+    for (const key of keys) await store.remove(key);
     return c.body(null, 204);
   });
 

@@ -1,6 +1,7 @@
 import { isWithin, RATE_WINDOW_MS } from './admission.ts';
 import { isLive, isShareId, PARTS, RESERVATIONS, SHARES, STARTS } from './layout.ts';
 import { logFailure } from './refusals.ts';
+import { reconcileIndex } from './secret-index.ts';
 import type { Entry, Store } from './stores/store.ts';
 
 const SWEEP_EVERY_MS = 300_000;
@@ -20,6 +21,7 @@ export async function sweep(store: Store): Promise<void> {
     for (const { name } of (await store.list(folder)).filter(isSpent))
       await store.remove(`${folder}/${name}`);
   }
+  await reconcileIndex(store);
 }
 
 /** Sweeps now and then, until the returned function is called. */
