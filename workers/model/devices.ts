@@ -133,6 +133,14 @@ export const gpuWorkOf = perTrace((trace): readonly Ops[] =>
   ),
 );
 
+/** Those that run kernels or copies, and do not only draw. */
+export function computeDevicesOf(trace: Trace): readonly Ops[] {
+  const { labels, ranges } = trace;
+  return gpuWorkOf(trace).filter(({ range }) =>
+    range.some((op) => isOperation(labels.styleOf(ranges.label[op]))),
+  );
+}
+
 /** The devices that have operations in a scope, with only those. */
 export function* gpuWorkIn(trace: Trace, scope: Scope): Work<Ops[]> {
   const { startNs, durNs } = trace.ranges;

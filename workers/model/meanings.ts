@@ -136,7 +136,7 @@ export const MEANINGS: readonly Meaning[] = [
     activity: 'wait',
     kinds: ZONES,
     name: anyOf(
-      /^(Coroutine yield|Waiting\.\.\.|Wait for task|Thread waiting\.\.\.)$/,
+      /^(Coroutine yield|Waiting\.\.\.|Thread waiting\.\.\.)$|^[Ww]ait(ing)?([ _](for|on)[ _]|For[A-Z])/,
       /^(park|[Ss]leep(ing)?|[Ii]dle|[Ww]ait(ing)?)$|^(WaitableEvent|ConditionVariable)::(Timed)?Wait|::WaitForWork\b/,
       /\b(threading|queue|selectors|connection|_base)\.py\(\d+\): (_?wait\w*|join|get|select|_?poll|_recv)$/,
       /^<built-in (function (sleep|select)|method (acquire of _thread|poll of select))/,

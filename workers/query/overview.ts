@@ -1,5 +1,5 @@
 import { isHostWork, isOperation, meaningsOf } from '../model/activities.ts';
-import { gpuWorkOf } from '../model/devices.ts';
+import { computeDevicesOf, gpuWorkOf } from '../model/devices.ts';
 import { forEachBlock } from '../scan/lane-window.ts';
 import type { Work } from '../scan/pacing.ts';
 import type { RangeIndex, Trace } from '../trace/types.ts';
@@ -31,7 +31,8 @@ export function* overviewOf(trace: Trace, bucketCount: number): Work<Overview> {
   const grid = { startNs: span.startNs, bucketNs, bucketCount };
   const [cpu, gpu] = [new Float64Array(bucketCount + 2), new Float64Array(bucketCount + 2)];
   const meaningOf = meaningsOf(labels);
-  const devices = gpuWorkOf(trace);
+  const computing = computeDevicesOf(trace);
+  const devices = computing.length > 0 ? computing : gpuWorkOf(trace);
   const streams = new Set(devices.flatMap((ops) => ops.streams));
   function changesFor(range: RangeIndex, track: number, lane: number): Float64Array | undefined {
     const label = ranges.label[range];

@@ -2,7 +2,7 @@
 import { group } from 'd3';
 import { cached } from '../../cached.ts';
 import { meaningsOf } from '../../model/activities.ts';
-import { gpuWorkOf, type Ops } from '../../model/devices.ts';
+import { computeDevicesOf, type Ops } from '../../model/devices.ts';
 import { shortName } from '../../model/names/short-name.ts';
 import { namesPassing } from '../../scan/names-passing.ts';
 import { finish, inSteps, type Work } from '../../scan/pacing.ts';
@@ -124,8 +124,8 @@ function withoutFrontEnds(all: readonly Rank[]): readonly Rank[] {
 
 export const ranksOf = lastResult(function* (trace): Work<readonly Rank[]> {
   const files = filesOf(trace);
-  if (files.length === 0) return yield* ranksAmong(trace, trace.tracks, gpuWorkOf(trace));
-  const devices = group(gpuWorkOf(trace), ({ device }) => lineTo(trace, device)[0].id);
+  if (files.length === 0) return yield* ranksAmong(trace, trace.tracks, computeDevicesOf(trace));
+  const devices = group(computeDevicesOf(trace), ({ device }) => lineTo(trace, device)[0].id);
   const all: Rank[] = [];
   for (const file of files) {
     const [{ id }] = file.tracks;
@@ -140,7 +140,7 @@ export const ranksOf = lastResult(function* (trace): Work<readonly Rank[]> {
 /** As cheap as it can be, since every capture is asked on opening. */
 export function hasRanks(trace: Trace): boolean {
   if (filesOf(trace).length > 1) return true;
-  const devices = gpuWorkOf(trace).length;
+  const devices = computeDevicesOf(trace).length;
   if (devices > 0) return devices > 1;
   return (
     trace.tracks.filter(({ role }) => role === 'process').length > 1 && finish(ranksOf(trace)).length > 1
