@@ -12,6 +12,7 @@ import { PERFETTO_V47, RANGESCOPE, SPEEDSCOPE } from './viewers.ts';
 const { values: options, positionals } = parseArgs({
   allowPositionals: true,
   options: {
+    release: { type: 'string' },
     perfetto: { type: 'string' },
     speedscope: { type: 'string' },
     runs: { type: 'string', default: '3' },
@@ -19,6 +20,8 @@ const { values: options, positionals } = parseArgs({
 });
 
 const contenders = [{ name: 'Rangescope', viewer: RANGESCOPE, folder: SITE }];
+if (options.release)
+  contenders.push({ name: 'An earlier build', viewer: RANGESCOPE, folder: options.release });
 if (options.perfetto) {
   const version = /"stable":"(v[\d.]+)/.exec(readFileSync(join(options.perfetto, 'index.html'), 'utf8'))?.[1];
   contenders.push({ name: `Perfetto ${version}`, viewer: PERFETTO_V47, folder: options.perfetto });

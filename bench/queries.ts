@@ -51,7 +51,7 @@ const QUESTIONS = {
   'Argument search': `ask.search('12345', 'Search arguments')`,
   'Flame graph': `ask.open('Flame graph', '.flame')`,
   GPU: `ask.open('GPU', '.gpu')`,
-  Summary: `ask.open('Summary', '.findings')`,
+  Summary: `ask.open('Summary', '.verdict')`,
   Ranks: `ask.open('Ranks', '.ranks')`,
   Compare: `ask.open('Compare', '.changes')`,
 };

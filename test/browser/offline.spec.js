@@ -41,7 +41,7 @@ test('from a sub-path of a static host, the site keeps itself and no capture, th
   await expect(page.getByRole('alert')).toContainText('cannot be reached');
   await app.open(await EACH_FORMAT.nvprof());
   await page.getByRole('button', { name: 'Share', exact: true }).click();
-  await expect(page.getByRole('dialog')).toContainText('no share server');
+  await expect(page.getByRole('dialog')).toContainText('Links cannot be made just now');
   const download = page.waitForEvent('download');
   await page.getByRole('button', { name: 'Save as one HTML file' }).click();
   expect(readFileSync(await (await download).path(), 'utf8')).toContain('class="capture"');
