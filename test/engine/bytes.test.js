@@ -1,7 +1,7 @@
 import { crc32, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { release, withRoom } from '../../workers/bytes/arrays.ts';
+import { withRoom } from '../../workers/bytes/arrays.ts';
 import { ByteTable } from '../../workers/bytes/byte-table.ts';
 import { gunzip } from '../../workers/bytes/gzip.ts';
 import { unpackLz4Block } from '../../workers/bytes/lz4.ts';
@@ -145,10 +145,4 @@ test.each([64, 2 ** 23, 2 ** 24])('columns of %i rows stay the same length as th
   const [bytes, doubles] = [Uint8Array, Float64Array].map((Type) => withRoom(new Type(rows), rows + 1));
   expect(bytes.length).toBeGreaterThanOrEqual(rows * 2);
   expect(doubles.length - bytes.length).toBe(0);
-});
-
-test('a released buffer is given up at once, on every version of Node', () => {
-  const buffer = new ArrayBuffer(1 << 20);
-  release(buffer);
-  expect(buffer.byteLength).toBe(0);
 });

@@ -21,13 +21,9 @@ export function joined<T extends NumberArray>(
   return whole;
 }
 
-const { port1: nowhere } = new MessageChannel();
-nowhere.close();
-
-/** Gives a buffer's memory back now, not at the next collection. Node 20 lacks `transfer`, but frees what is sent to a closed port. */
+/** Gives a buffer's memory back now, not at the next collection. Node 20 lacks `transfer`. */
 export function release(buffer: ArrayBufferLike): void {
-  if ('transfer' in buffer) buffer.transfer(0);
-  else nowhere.postMessage(buffer, [buffer]);
+  (buffer as Partial<ArrayBuffer>).transfer?.(0);
 }
 
 /** Chromium keeps hold of a buffer that came in a message, so `release` would not free it. This moves it, with no copy. */

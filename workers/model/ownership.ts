@@ -2,15 +2,15 @@
 // thread, and, if asked, on any in its process.
 import { joined, lowerBound, upperBound } from '../bytes/arrays.ts';
 import { cached } from '../cached.ts';
-import { trackOf } from '../scan/locate.ts';
+import { laneOf, trackOf } from '../scan/locate.ts';
 import { orderByStart } from '../scan/order.ts';
 import { inSteps, pickedInSteps, type Work } from '../scan/pacing.ts';
 import { lastResult } from '../scan/remembered.ts';
 import { BlockIndex } from '../trace/block-index.ts';
 import { NO_RANGE, NO_TRACK, type RangeIndex, type Trace, type TrackId } from '../trace/types.ts';
-import { backwardPassesOf, handoffAt } from './backward.ts';
+import { backwardPassesOf, type Handoff, handoffAt } from './backward.ts';
 import { gpuWorkOf, type Ops } from './devices.ts';
-import { threadOf, threadOfTrack } from './threads.ts';
+import { threadOfTrack } from './threads.ts';
 
 function* timesOf({ ranges }: Trace, rows: Uint32Array): Work<{ startNs: Float64Array; ends: BlockIndex }> {
   const [startNs, endNs] = [new Float64Array(rows.length), new Float64Array(rows.length)];
@@ -97,18 +97,22 @@ class Ownership {
   private *rowsByOwner({ launch }: Ops): Work<Map<TrackId, number[]>> {
     const { trace, countsOtherThreads } = this;
     const rows = new Map<TrackId, number[]>();
-    const newList = () => [];
+    const rowsOf = (owner: TrackId) => cached(rows, owner, () => []);
+    /** By track of calls. */
+    const launchers: ({ own: number[]; handoffs: readonly Handoff[] } | undefined)[] = [];
+    function launcherOn(track: TrackId) {
+      const thread = threadOfTrack(trace, track);
+      if (!thread || countsOtherThreads) return { own: rowsOf(thread?.process ?? NO_TRACK), handoffs: [] };
+      return { own: rowsOf(thread.id), handoffs: backwardPassesOf(trace).handoffsTo(thread) };
+    }
     yield* inSteps(launch.length, (first, end) => {
       for (let row = first; row < end; row++) {
-        const thread = launch[row] !== NO_RANGE && threadOf(trace, launch[row]);
-        if (!thread) continue;
-        cached(rows, countsOtherThreads ? thread.process : thread.id, newList).push(row);
-        if (countsOtherThreads) continue;
-        const handoff = handoffAt(
-          backwardPassesOf(trace).handoffsTo(thread),
-          trace.ranges.startNs[launch[row]],
-        );
-        if (handoff) cached(rows, handoff.caller.id, newList).push(row);
+        if (launch[row] === NO_RANGE) continue;
+        const track = trace.lanes.track[laneOf(trace, launch[row])];
+        const { own, handoffs } = (launchers[track] ??= launcherOn(track));
+        own.push(row);
+        const handoff = handoffs.length > 0 && handoffAt(handoffs, trace.ranges.startNs[launch[row]]);
+        if (handoff) rowsOf(handoff.caller.id).push(row);
       }
     });
     rows.delete(NO_TRACK);
