@@ -357,3 +357,10 @@ describe('any events', () => {
       ),
     ));
 });
+
+test('among more names than are kept apart, the parts add up and the one that recurs is found', async () => {
+  const events = Array.from({ length: 40_000 }, (_, i) => X(i % 8 === 7 ? 'hot' : `cold${i}x`, i * 10, 10));
+  const { criticalPath, findings } = await diagnose([X('main', 0, 400_000), ...events.slice(0, -1)]);
+  expect(criticalPath.hostNs).toBe(criticalPath.totalNs);
+  expect(findings[0].name.name).toBe('hot');
+});

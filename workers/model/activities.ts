@@ -72,7 +72,7 @@ export type Processor = (typeof PROCESSORS)[number];
 export function processorOf(labels: Labels, label: LabelId): Processor {
   const style = labels.styleOf(label);
   if (isOperation(style) || style.kind === 'gpu') return 'gpu';
-  return BYSTANDER_KINDS.has(style.kind) || meaningsOf(labels)(label).activity === 'profiler'
-    ? 'other'
-    : 'cpu';
+  // Only a range with a category can be a whole session, and looking a million names up would take seconds.
+  const isSession = style.category !== undefined && meaningsOf(labels)(label).activity === 'profiler';
+  return BYSTANDER_KINDS.has(style.kind) || isSession ? 'other' : 'cpu';
 }

@@ -1,4 +1,5 @@
 // Adds up the critical path's time by cause.
+import { median, sum } from 'd3';
 import { cached } from '../../cached.ts';
 import { NO_RANGE, NO_TRACK, type RangeIndex, type TrackId } from '../../trace/types.ts';
 import type { Topic } from '../meanings.ts';
@@ -34,6 +35,8 @@ export const PART_OF_CAUSE = {
 export type CauseType = keyof typeof PART_OF_CAUSE;
 
 const NO_GROUP: GroupId = -1;
+/** There may be millions of names. Past this many, the smaller ones count only towards their part. */
+const MAX_NAMES = 1 << 14;
 
 /** The path's time in the ranges of one name, or in no range. */
 export class Share {
@@ -71,8 +74,8 @@ export class Cause extends Share {
   /** Of the ranges; or of the stretches, where there are none. */
   count = 0;
   /** The same time, split by a second name: what went on within the range, or the range around the call. */
-  readonly details = new Map<GroupId, Share>();
-  readonly topicNs = new Map<Topic, number>();
+  details: Map<GroupId, Share> | undefined = undefined;
+  topicNs: Map<Topic, number> | undefined = undefined;
   /** Of a kernel: the time in which the host only just kept ahead, so that a faster kernel alone would gain nothing. */
   pacedNs = 0;
 
@@ -82,9 +85,23 @@ export class Cause extends Share {
 }
 
 const newShare = () => new Share();
+const timeOf = ({ totalNs }: Share) => totalNs;
+
+/** Forgets the smaller half, or more where many are equal, and returns their time. */
+function halve(shares: Map<GroupId, Share>): number {
+  const middleNs = median(shares.values(), timeOf)!;
+  let forgottenNs = 0;
+  for (const [group, { totalNs }] of shares) {
+    if (totalNs > middleNs) continue;
+    forgottenNs += totalNs;
+    shares.delete(group);
+  }
+  return forgottenNs;
+}
 
 export class Causes {
   private readonly byType = new Map<CauseType, Map<GroupId, Cause>>();
+  private readonly forgottenNs = new Map<CauseType, number>();
   /** Neighbouring stretches mostly share their ranges. */
   private last?: {
     type: CauseType;
@@ -111,10 +128,17 @@ export class Causes {
       .toSorted((a, b) => b.totalNs - a.totalNs);
   }
 
+  timeIn(part: Part): number {
+    const types = [...this.byType].filter(([type]) => PART_OF_CAUSE[type] === part);
+    return sum(types, ([type, causes]) => (this.forgottenNs.get(type) ?? 0) + sum(causes.values(), timeOf));
+  }
+
   /** `range` names the cause. */
   add(type: CauseType, range: RangeIndex, thread: TrackId, fromNs: number, toNs: number): Cause {
     if (this.last?.type !== type || this.last.range !== range) {
       const causes = this.byType.get(type) ?? cached(this.byType, type, () => new Map());
+      if (causes.size === MAX_NAMES)
+        this.forgottenNs.set(type, (this.forgottenNs.get(type) ?? 0) + halve(causes));
       const group = this.groupOf(range);
       const cause = causes.get(group) ?? cached(causes, group, () => new Cause(type));
       this.last = { type, range, cause, detailRange: undefined, detail: undefined };
@@ -136,10 +160,16 @@ export class Causes {
     toNs: number,
   ): void {
     const last = this.last!;
-    const { details, topicNs } = last.cause;
-    if (topic) topicNs.set(topic, (topicNs.get(topic) ?? 0) + toNs - fromNs);
+    if (topic) {
+      const topicNs = (last.cause.topicNs ??= new Map());
+      topicNs.set(topic, (topicNs.get(topic) ?? 0) + toNs - fromNs);
+    }
     if (range === NO_RANGE) return;
-    if (last.detailRange !== range) last.detail = cached(details, this.groupOf(range), newShare);
+    if (last.detailRange !== range) {
+      const details = (last.cause.details ??= new Map());
+      if (details.size === MAX_NAMES) halve(details);
+      last.detail = cached(details, this.groupOf(range), newShare);
+    }
     last.detailRange = range;
     last.detail!.add(range, thread, fromNs, toNs);
   }

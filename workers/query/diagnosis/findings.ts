@@ -124,12 +124,12 @@ function copyFacts(trace: Trace, copy: RangeIndex) {
 function* findingFor(trace: Trace, alike: readonly Cause[], ofNs: number, idleNs?: number): Work<Finding> {
   const [cause] = alike;
   const costNs = sum(alike, ({ totalNs }) => totalNs);
-  const details = largestParts(alike.length > 1 ? alike : cause.details.values(), costNs);
+  const details = largestParts(alike.length > 1 ? alike : (cause.details?.values() ?? []), costNs);
   const { longest } =
     cause.longest.range === NO_RANGE && cause.type !== 'host' ? (details.at(0) ?? cause) : cause;
   const range = longest.range === NO_RANGE ? undefined : longest.range;
   const isOperation = cause.type === 'kernel' || cause.type === 'collective' || cause.type === 'copy';
-  const [topic, topicNs = 0] = greatest(cause.topicNs, ([, ns]) => ns) ?? [];
+  const [topic, topicNs = 0] = greatest(cause.topicNs ?? [], ([, ns]) => ns) ?? [];
   const copy = alike.find(({ type }) => type === 'copy');
   const keepsGpuIdle = idleNs !== undefined && PART_OF_CAUSE[cause.type] !== 'other' && !isOperation;
   return {

@@ -1,8 +1,8 @@
 // Why a run takes as long as it does. docs/summary.md explains the method.
-import { greatest, sum } from 'd3';
+import { greatest } from 'd3';
 import { upperBound } from '../../bytes/arrays.ts';
 import { type Course, courseOf } from '../../model/course.ts';
-import { type Cause, type Part, PART_OF_CAUSE, PARTS } from '../../model/path/causes.ts';
+import { type Cause, type Causes, type Part, PARTS } from '../../model/path/causes.ts';
 import { causesIn } from '../../model/path/ledger.ts';
 import { type CriticalPath, criticalPathOf } from '../../model/path/walk.ts';
 import { meanPeriodOf } from '../../model/steps/periods.ts';
@@ -63,10 +63,8 @@ export interface Diagnosis {
   readonly limits: readonly Limit[];
 }
 
-function pathTimeOf(causes: readonly Cause[], { startNs, endNs }: TimeSpan): PathTime {
-  const timeOf = (part: Part) =>
-    sum(causes, ({ type, totalNs }) => (PART_OF_CAUSE[type] === part ? totalNs : 0));
-  const parts = Object.fromEntries(PARTS.map((part) => [`${part}Ns`, timeOf(part)]));
+function pathTimeOf(causes: Causes, { startNs, endNs }: TimeSpan): PathTime {
+  const parts = Object.fromEntries(PARTS.map((part) => [`${part}Ns`, causes.timeIn(part)]));
   return { totalNs: endNs - startNs, ...parts } as PathTime;
 }
 
@@ -87,7 +85,7 @@ function* apart(trace: Trace, path: CriticalPath, span: TimeSpan, leastNs: numbe
     .slice(0, MAX_APART_CAUSES)
     .filter(({ totalNs }) => totalNs >= lengthNs / 10)
     .map((cause) => {
-      const top = greatest(cause.details.values(), ({ totalNs }) => totalNs);
+      const top = greatest(cause.details?.values() ?? [], ({ totalNs }) => totalNs);
       const isMost = cause.type === 'host' && top && top.totalNs * 2 >= cause.totalNs;
       return {
         ...namedTimeOf(trace, cause),
@@ -124,8 +122,9 @@ export function* diagnosisOf(trace: Trace, scope: Scope): Work<Diagnosis | null>
   if (!span) return null;
   const { job, jobCount, isOneOfRuns, late, loaded } = subject;
   const path = yield* criticalPathOf(trace, course);
-  const causes = (yield* causesIn(trace, path, span)).list();
-  const criticalPath = pathTimeOf(causes, span);
+  const tally = yield* causesIn(trace, path, span);
+  const causes = tally.list();
+  const criticalPath = pathTimeOf(tally, span);
   const { totalNs } = criticalPath;
   const device = yield* busiestDevice(trace, course, span);
   const findings = [
@@ -161,6 +160,6 @@ export function* diagnosisOf(trace: Trace, scope: Scope): Work<Diagnosis | null>
       .filter(({ costNs }) => costNs >= totalNs * MIN_SHARE)
       .toSorted((a, b) => b.costNs - a.costNs)
       .slice(0, MAX_FINDINGS),
-    limits: limitsOf(trace, subject, course, causes),
+    limits: limitsOf(trace, subject, course, causes, totalNs),
   };
 }

@@ -28,8 +28,8 @@ export function limitsOf(
   { jobCount }: Subject,
   { job, steps, gpu }: Course,
   causes: readonly Cause[],
+  wholeNs: number,
 ): Limit[] {
-  const wholeNs = sum(causes, ({ totalNs }) => totalNs);
   const matters = (passes: (cause: Cause) => boolean) =>
     sum(causes.filter(passes), ({ totalNs }) => totalNs) > wholeNs * MIN_SHARE;
   const hasMuch = (...types: CauseType[]) => matters(({ type }) => types.includes(type));
