@@ -340,6 +340,9 @@ describe('locks', () => {
       blockedNs: 26,
       longestWaitNs: 26,
     });
+    const { startNs } = queries.details(totals.worst);
+    const measured = await queries.lockTotals({ within: { startNs: startNs + 1, endNs: startNs + 6 } });
+    expect(measured.listed[0]).toMatchObject({ blockedNs: 5, longestWaitNs: 5 });
     const holders = queries.details(totals.worst).rivals.first;
     expect(holders.map(({ track }) => trace.tracks[trace.tracks[track].parent].name)).toEqual([
       'Thread 1',
