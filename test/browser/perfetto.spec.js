@@ -62,7 +62,7 @@ async function expectSameInPerfetto(page, inputs, ending = '.json') {
 test('overlaps, depth, bursts, odd arguments and early kernels all reach Perfetto, from two files', async ({
   page,
 }) => {
-  const inputs = ['a.json', 'b.json'].map((name) => scratch.write(name, AWKWARD_TRACE));
+  const inputs = ['rank0.json', 'rank1.json'].map((name) => scratch.write(name, AWKWARD_TRACE));
   const query = await expectSameInPerfetto(page, inputs, '.json.gz');
   expect(await query('select count(*) as n from counter_track')).toEqual([['4']]);
   expect(
@@ -70,8 +70,8 @@ test('overlaps, depth, bursts, odd arguments and early kernels all reach Perfett
       from (select * from slice where name = 'kernel 2') s join thread_track on track_id = thread_track.id
       join thread using (utid) join (select upid, name from process) process using (upid) order by 1`),
   ).toEqual([
-    ['a.json › GPU 0', 'Stream 7', '2'],
-    ['b.json › GPU 0', 'Stream 7', '2'],
+    ['rank0.json › GPU 0', 'Stream 7', '2'],
+    ['rank1.json › GPU 0', 'Stream 7', '2'],
   ]);
 });
 
