@@ -55,8 +55,12 @@ faulty(
 );
 
 faulty('a worker that cannot be fetched asks for a reload', async ({ broken, site }) => {
-  await broken.page.route('**/engine.worker-*', (route) => route.abort(), { times: 1 });
+  // The route stays in place, since taking it away while the page loads can leave a request hanging.
+  let isDown = true;
+  await broken.page.route('**/engine.worker-*', (route) => (isDown ? route.abort() : route.continue()));
   await broken.page.goto(`${site}?demo`);
+  await expect(broken.page.getByRole('alert')).toBeVisible();
+  isDown = false;
   await recover(broken, 'The worker that reads captures stopped.', 'Reload');
 });
 
