@@ -5,6 +5,7 @@ import { countsOf } from '../query/counts.ts';
 import { firstViewOf } from '../query/summary.ts';
 import { type SizedTrack, sizedTrack } from '../trace/assemble.ts';
 import { stableKey } from '../trace/stable-key.ts';
+import { storedTraitsOf } from '../trace/stored-traits.ts';
 import type { Trace } from '../trace/types.ts';
 import { writeDrawn, writeFlows, writeLabels, writeParents, writeSamples, writeStrings } from './blocks.ts';
 import { writeOverview } from './coarse.ts';
@@ -34,42 +35,10 @@ async function pack(fill: (out: NumberWriter) => void): Promise<Block> {
 }
 
 function savedTrack(track: SizedTrack): SavedTrack {
-  const {
-    parent,
-    content,
-    role,
-    name,
-    detail,
-    quiet,
-    domain,
-    unit,
-    derived,
-    isProjection,
-    shiftNs,
-    clock,
-    rank,
-    worldSize,
-    pauseMode,
-    pool,
-    lanes,
-    samples,
-  } = track;
+  const { key, pauseMode, pool, lanes, samples } = track;
   return {
-    key: stableKey(track.key),
-    parent,
-    content,
-    role,
-    name,
-    detail,
-    quiet,
-    domain,
-    unit,
-    derived,
-    isProjection,
-    shiftNs,
-    clock,
-    rank,
-    worldSize,
+    key: stableKey(key),
+    ...storedTraitsOf(track),
     pauseMode,
     pool: pool && { ...pool, largest: [...pool.largest] },
     lanes: [...lanes],

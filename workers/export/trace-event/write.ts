@@ -2,6 +2,7 @@
 // pass over, and that import/trace-event/exported.ts reads back.
 import { upperBound } from '../../bytes/arrays.ts';
 import { CLOSE_OBJECT } from '../../bytes/json-text.ts';
+import { storedTraitsOf } from '../../trace/stored-traits.ts';
 import { isPartial, partialAmong } from '../../trace/trim.ts';
 import type { RangeIndex } from '../../trace/types.ts';
 import { ArgsJson } from '../args-json.ts';
@@ -80,26 +81,7 @@ class TraceEventFile {
       zeroNs: this.zeroNs,
       partial: isPartial(notices) ? partialAmong(notices) : undefined,
       styles: labels.styles,
-      tracks: tracks.map(
-        ({ id, parent, content, role, name, detail, quiet, domain, unit, derived, ...more }) => {
-          const { isProjection, shiftNs, clock, rank, worldSize } = more;
-          const traits = {
-            role,
-            name,
-            detail,
-            quiet,
-            domain,
-            unit,
-            derived,
-            isProjection,
-            shiftNs,
-            clock,
-            rank,
-            worldSize,
-          };
-          return { tid: this.tids[id], parent, content, ...traits };
-        },
-      ),
+      tracks: tracks.map((track) => ({ tid: this.tids[track.id], ...storedTraitsOf(track) })),
     };
     const base = originNs === undefined ? '' : `"baseTimeNanoseconds":${originNs + BigInt(this.zeroNs)},`;
     const names = keptMetadata(this.contents.trace)?.map(({ key, value }) => ({ [key]: value }));

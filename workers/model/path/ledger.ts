@@ -18,7 +18,7 @@ import { threadOfTrack } from '../threads.ts';
 import { Causes, type CauseType } from './causes.ts';
 import { MAX_LAUNCH_DELAY_NS, NO_ROW } from './gpu-order.ts';
 import { HostTime, type Legs } from './host-time.ts';
-import { BLOCKED, type CriticalPath, LAUNCHED, ON_THREAD, QUEUED, RUNNING } from './walk.ts';
+import { BLOCKED, type CriticalPath, LAUNCHED, legsWithin, ON_THREAD, QUEUED, RUNNING } from './walk.ts';
 
 export class Ledger {
   readonly causes: Causes;
@@ -120,31 +120,29 @@ export class Ledger {
   }
 }
 
-/** What the path's time within some spans went to. */
-export function* causesIn(trace: Trace, path: CriticalPath, ...spans: TimeSpan[]): Work<Causes> {
+/** What the path's time within a span went to. */
+export function* causesIn(trace: Trace, path: CriticalPath, span: TimeSpan): Work<Causes> {
   const { edgeNs, type, owner, job } = path;
   const ledger = new Ledger(trace, path);
-  for (const { startNs, endNs } of spans) {
-    const byThread = new Map<number, Legs>();
-    const firstLeg = Math.max(upperBound(edgeNs, startNs) - 1, 0);
-    const endLeg = Math.min(upperBound(edgeNs, endNs), type.length);
-    yield* inSteps(endLeg - firstLeg, (first, end) => {
-      for (let leg = firstLeg + first; leg < firstLeg + end; leg++) {
-        const [fromNs, toNs] = [Math.max(edgeNs[leg], startNs), Math.min(edgeNs[leg + 1], endNs)];
-        if (toNs <= fromNs) continue;
-        if (type[leg] !== ON_THREAD) {
-          ledger.addLeg(leg, fromNs, toNs);
-          continue;
-        }
-        const legs = cached(byThread, owner[leg], (): Legs => ({ startNs: [], endNs: [] }));
-        legs.startNs.push(fromNs);
-        legs.endNs.push(toNs);
+  const { startNs, endNs } = span;
+  const byThread = new Map<number, Legs>();
+  const [firstLeg, endLeg] = legsWithin(path, span);
+  yield* inSteps(endLeg - firstLeg, (first, end) => {
+    for (let leg = firstLeg + first; leg < firstLeg + end; leg++) {
+      const [fromNs, toNs] = [Math.max(edgeNs[leg], startNs), Math.min(edgeNs[leg + 1], endNs)];
+      if (toNs <= fromNs) continue;
+      if (type[leg] !== ON_THREAD) {
+        ledger.addLeg(leg, fromNs, toNs);
+        continue;
       }
-    });
-    for (const [place, legs] of byThread) {
-      const host = new HostTime(trace, job.threads[place], path, legs, ledger);
-      yield* host.walk({ startNs: legs.startNs[0], endNs: legs.endNs.at(-1)! });
+      const legs = cached(byThread, owner[leg], (): Legs => ({ startNs: [], endNs: [] }));
+      legs.startNs.push(fromNs);
+      legs.endNs.push(toNs);
     }
+  });
+  for (const [place, legs] of byThread) {
+    const host = new HostTime(trace, job.threads[place], path, legs, ledger);
+    yield* host.walk({ startNs: legs.startNs[0], endNs: legs.endNs.at(-1)! });
   }
   return ledger.causes;
 }

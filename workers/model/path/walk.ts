@@ -1,12 +1,12 @@
 // The critical path: from the end of a job, back through whatever each thing waited for.
 import { bisector } from 'd3';
-import { lowerBound, withRoom } from '../../bytes/arrays.ts';
+import { upperBound, withRoom } from '../../bytes/arrays.ts';
 import { STEP_ROWS, type Work } from '../../scan/pacing.ts';
 import { NO_RANGE, type TimeSpan, type Trace } from '../../trace/types.ts';
 import type { Course } from '../course.ts';
 import type { Job } from '../jobs.ts';
 import { type Thread, threadOf } from '../threads.ts';
-import { type GpuOrder, NO_ROW } from './gpu-order.ts';
+import { type GpuOrder, lastEndedBy, NO_ROW } from './gpu-order.ts';
 import { awaitedBy, isBlockingCall, predecessorOf } from './gpu-waits.ts';
 import type { Stop } from './stops.ts';
 import { MAX_PARTNERS, stopsOf, type ThreadStops } from './thread-stops.ts';
@@ -129,7 +129,7 @@ class Walk {
     const thread = call === NO_RANGE ? undefined : this.ownThread(threadOf(trace, call));
     if (thread) return thread;
     // The call is on a track that is left out, so all that can be said is when the GPU last worked.
-    const earlier = gpu.byEnd[lowerBound(gpu.sortedEndNs, this.atNs + 1) - 1];
+    const earlier = gpu.byEnd[lastEndedBy(gpu, this.atNs)];
     this.backTo(
       earlier < row ? gpu.endNs[earlier] : row > 0 ? gpu.endNs[row - 1] : -Infinity,
       UNEXPLAINED,
@@ -219,6 +219,11 @@ class Walk {
     this.backTo(untilNs, ON_THREAD, this.placeOf(thread));
     return job.lead;
   }
+}
+
+/** The legs `first..end`, which overlap a span. */
+export function legsWithin({ edgeNs, type }: CriticalPath, { startNs, endNs }: TimeSpan): [number, number] {
+  return [Math.max(upperBound(edgeNs, startNs) - 1, 0), Math.min(upperBound(edgeNs, endNs), type.length)];
 }
 
 const paths = new WeakMap<Job, CriticalPath>();

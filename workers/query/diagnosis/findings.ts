@@ -3,7 +3,7 @@ import { greatest, median, sum } from 'd3';
 import type { Course } from '../../model/course.ts';
 import type { Topic } from '../../model/meanings.ts';
 import { nameGroupsOf, type ShownName } from '../../model/names/groups.ts';
-import { type Cause, type CauseType, PART_OF_CAUSE, type Share } from '../../model/path/causes.ts';
+import { type Cause, type CauseType, type Share } from '../../model/path/causes.ts';
 import { periodOf } from '../../model/steps/periods.ts';
 import { trackOf } from '../../scan/locate.ts';
 import type { Work } from '../../scan/pacing.ts';
@@ -131,7 +131,6 @@ function* findingFor(trace: Trace, alike: readonly Cause[], ofNs: number, idleNs
   const isOperation = cause.type === 'kernel' || cause.type === 'collective' || cause.type === 'copy';
   const [topic, topicNs = 0] = greatest(cause.topicNs ?? [], ([, ns]) => ns) ?? [];
   const copy = alike.find(({ type }) => type === 'copy');
-  const keepsGpuIdle = idleNs !== undefined && PART_OF_CAUSE[cause.type] !== 'other' && !isOperation;
   return {
     type: cause.type === 'host' && idleNs === undefined ? 'self-time' : TYPE_OF_CAUSE[cause.type],
     cause: cause.type,
@@ -146,7 +145,8 @@ function* findingFor(trace: Trace, alike: readonly Cause[], ofNs: number, idleNs
     costNs,
     ofNs,
     // Taking work off the host gains no more than the GPU has to spare.
-    savingNs: cause.type === 'host' && keepsGpuIdle ? Math.min(costNs, idleNs) : costNs - cause.pacedNs,
+    savingNs:
+      cause.type === 'host' && idleNs !== undefined ? Math.min(costNs, idleNs) : costNs - cause.pacedNs,
     range,
     span: { startNs: longest.startNs, endNs: longest.endNs },
   };

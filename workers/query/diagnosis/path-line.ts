@@ -1,7 +1,6 @@
 // The critical path as the timeline draws it: a line from track to track.
-import { upperBound } from '../../bytes/arrays.ts';
 import { courseOf } from '../../model/course.ts';
-import { BLOCKED, type CriticalPath, criticalPathOf, ON_THREAD } from '../../model/path/walk.ts';
+import { BLOCKED, type CriticalPath, criticalPathOf, legsWithin, ON_THREAD } from '../../model/path/walk.ts';
 import { laneOf } from '../../scan/locate.ts';
 import { inSteps, type Work } from '../../scan/pacing.ts';
 import type { Scope } from '../../scan/scope.ts';
@@ -39,8 +38,7 @@ export function* pathLineIn(
   if (!path) return [];
   const { edgeNs } = path;
   const bucketNs = ((view.endNs - view.startNs) / widthPx) * BUCKET_PX;
-  const firstLeg = Math.max(upperBound(edgeNs, view.startNs) - 1, 0);
-  const endLeg = Math.min(upperBound(edgeNs, view.endNs), edgeNs.length - 1);
+  const [firstLeg, endLeg] = legsWithin(path, view);
   const segments: PathSegment[] = [];
   const timeOnLane = new Map<LaneIndex, number>();
   let startNs = edgeNs[firstLeg];
